@@ -1,0 +1,8 @@
+"""Measure nystagmus in eye-tracker recordings, the same way at every site.
+
+Names load on first use, so that the command line starts without numpy. ``__init__.pyi`` lists them.
+"""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

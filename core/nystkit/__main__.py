@@ -1,0 +1,6 @@
+"""``python -m nystkit``."""
+
+from nystkit.cli.app import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""Runs a protocol on one recording in memory."""

@@ -1,0 +1,72 @@
+"""What the segmentation finds in one trace. Times are seconds from the first sample."""
+
+from typing import Literal
+
+import attrs
+import numpy as np
+
+from nystkit.recording import Floats
+
+
+def _none() -> Floats:
+    return np.empty(0)
+
+
+def _no_spans() -> Floats:
+    return np.empty((0, 2))
+
+
+@attrs.frozen(eq=False)
+class Cycles:
+    """Complete cycles in time order, none holding a gap or a gaze shift. Each array has shape (n,).
+
+    A jerk cycle runs from the start of a slow phase to the end of the quick phase that follows.
+    A pendular cycle runs from one turning point to the next of the same side.
+
+    Parameters
+    ----------
+    onset_s, end_s
+        Where a cycle follows another without a break, its onset equals that one's end.
+    amplitude
+        Peak to peak, in the trace's units.
+    direction
+        The sign of the quick phase, or 0 without one.
+    """
+
+    onset_s: Floats = attrs.field(factory=_none)
+    end_s: Floats = attrs.field(factory=_none)
+    amplitude: Floats = attrs.field(factory=_none)
+    direction: Floats = attrs.field(factory=_none)
+
+    def __len__(self) -> int:
+        return len(self.onset_s)
+
+
+@attrs.frozen(eq=False)
+class Segmentation:
+    """The finding for one trace, and the spans behind it. Spans have shape (n, 2): onset and end.
+
+    Parameters
+    ----------
+    finding, reason
+        Whether there is nystagmus; if not, or if that cannot be told, why.
+    family
+        The kind of waveform, where there is nystagmus.
+    frequency_hz
+        One over the median cycle length; NaN without nystagmus.
+    noise
+        The SD of the tracker's noise, in the trace's units.
+    gaze_shifts
+        Saccades that are not quick phases.
+    """
+
+    finding: Literal["present", "absent", "not_assessable"]
+    reason: str = ""
+    family: Literal["jerk", "bidirectional_jerk", "pendular"] | None = None
+    frequency_hz: float = np.nan
+    noise: float = np.nan
+    cycles: Cycles = attrs.field(factory=Cycles)
+    slow_phases: Floats = attrs.field(factory=_no_spans)
+    quick_phases: Floats = attrs.field(factory=_no_spans)
+    foveations: Floats = attrs.field(factory=_no_spans)
+    gaze_shifts: Floats = attrs.field(factory=_no_spans)

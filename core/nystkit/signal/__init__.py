@@ -1,0 +1,1 @@
+"""Array tools shared by the core and the plugins. None reaches across a gap or fills one."""

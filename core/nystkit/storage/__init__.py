@@ -1,0 +1,1 @@
+"""Files on disk: atomic writes, tables and small documents."""

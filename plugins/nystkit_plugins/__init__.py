@@ -1,0 +1,1 @@
+"""The plugins that ship with nystkit. They use only the public names of the core."""

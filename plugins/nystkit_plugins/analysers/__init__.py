@@ -1,0 +1,1 @@
+"""Analysers: each returns measures, tables, arrays and figures."""

@@ -1,0 +1,1 @@
+"""Preprocessors: each takes a recording and returns a changed copy."""
