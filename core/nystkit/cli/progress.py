@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 
 @contextlib.contextmanager
 def progress_bar(description: str) -> Iterator[Callable[[int, int], None]]:
-    """Show a bar on a terminal. Library functions take what this yields as ``progress(done, total)``."""
+    """Show a bar on a terminal, and yield the ``progress(done, total)`` that moves it."""
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 

@@ -20,10 +20,11 @@ D = TypeVar("D", bound=Descriptor)
 
 @attrs.frozen
 class Installed(Generic[D]):
-    """A descriptor, and the package and version that provide it."""
+    """A descriptor, the distribution and version that provide it, and the module that does."""
 
     descriptor: D
     version: str
+    module: str
 
     def step(self, parameters: Any) -> Step:
         """The record of running it with these parameters."""
@@ -61,7 +62,8 @@ class Registry:
         ]
         if not any(hook.get_hookimpls() for _, _, hook in kinds):
             raise NystkitError("it implements no hook", "Mark its hook function with @hookimpl.")
-        extended = [(known, _with(known, kind, hook, version)) for kind, known, hook in kinds]
+        origin = (version, getattr(plugin, "__name__", ""))
+        extended = [(known, _with(known, kind, hook, origin)) for kind, known, hook in kinds]
         for known, grown in extended:
             known.update(grown)
 
@@ -85,7 +87,7 @@ class Registry:
 
 
 def _with(
-    known: dict[str, Installed[D]], kind: type[D], hook: pluggy.HookCaller, version: str
+    known: dict[str, Installed[D]], kind: type[D], hook: pluggy.HookCaller, origin: tuple[str, str]
 ) -> dict[str, Installed[D]]:
     grown = dict(known)
     for descriptor in (descriptor for returned in hook() for descriptor in returned):
@@ -100,7 +102,7 @@ def _with(
                 f"{grown[descriptor.name].version}",
                 "Rename it or uninstall one of the two.",
             )
-        grown[descriptor.name] = Installed(descriptor, version)
+        grown[descriptor.name] = Installed(descriptor, *origin)
     return grown
 
 

@@ -6,6 +6,7 @@ off again. So is text that would otherwise be taken for an empty cell or for tha
 
 import csv
 import io
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from nystkit.limits import MAX_TABLE_BYTES, require_size
 from nystkit.storage.atomic import write_bytes
 
 _GUARDED = r"'*(?:\s*[=+@-]|n/a$)"
+_UNGUARD = f"^'({_GUARDED})"
 _PLAIN_NUMBER = r"^[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?$"
 
 
@@ -71,9 +73,10 @@ def parse_tsv(content: bytes, file: Path, columns: Sequence[str] | None = None) 
             file,
         ) from error
     if columns is None:
-        columns = (
-            "\t".join(cell.strip() for cell in rows.pop(0)[1]).rstrip().split("\t") if rows else []
-        )
+        names = [re.sub(_UNGUARD, r"\1", name.strip()) for name in rows.pop(0)[1]] if rows else []
+        while names and not names[-1]:
+            names.pop()
+        columns = names
     if len(set(columns)) < len(columns):
         raise InputError("two columns have the same name", "Rename or remove one.", file)
     width = len(columns)
@@ -86,8 +89,10 @@ def parse_tsv(content: bytes, file: Path, columns: Sequence[str] | None = None) 
             )
     padded = [(row + [""] * width)[:width] for _, row in rows]
     table = pl.DataFrame(padded, schema=dict.fromkeys(columns, pl.String), orient="row")
+    if not width:
+        return table
     cells = pl.all().str.strip_chars().replace(["", "n/a"], [None, None])
-    return table.select(cells.str.replace(f"^'({_GUARDED})", "${1}"))
+    return table.select(cells.str.replace(_UNGUARD, "${1}"))
 
 
 def read_tsv(file: Path) -> pl.DataFrame:
