@@ -1,3 +1,4 @@
+from .comparison import compare as compare
 from .entities import Entities as Entities
 from .errors import InputError as InputError
 from .errors import NotAssessable as NotAssessable
@@ -19,4 +20,8 @@ from .recording import Floats as Floats
 from .recording import Recording as Recording
 from .results import Result as Result
 from .results import Results as Results
+from .runner import analyse_file as analyse_file
+from .runner import run as run
+from .sharing import merge as merge
+from .sharing import share as share
 from .versions import __version__ as __version__

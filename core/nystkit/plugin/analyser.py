@@ -28,6 +28,11 @@ class MeasureSpec:
         Show it on the report's first screen and the data set's page.
     comparable
         False if it depends on the tracker, which keeps it out of comparisons between groups.
+    signed
+        Its sign is a direction, so comparisons use its size.
+    zero_without_nystagmus
+        It is a size of the oscillation. Comparisons count a trace that has lost its nystagmus as
+        0, since a trial would otherwise drop its best responders.
     """
 
     name: str
@@ -37,6 +42,8 @@ class MeasureSpec:
     scope: Literal["trace", "eye", "binocular", "recording"] = "trace"
     headline: bool = False
     comparable: bool = True
+    signed: bool = False
+    zero_without_nystagmus: bool = False
 
 
 @attrs.frozen(kw_only=True)
