@@ -1,0 +1,172 @@
+"""The JSON sidecar of one eye's samples."""
+
+import math
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+import attrs
+
+from nystkit.bids.layout import EyeFiles
+from nystkit.errors import InputError
+from nystkit.recording import EYES, Recording
+from nystkit.storage.documents import read_json, write_json
+from nystkit.versions import BIDS_VERSION_KEY, FORMAT_VERSION, require_readable
+
+EYE_COLUMNS = {
+    "x": "x_coordinate",
+    "y": "y_coordinate",
+    "pupil": "pupil_size",
+    "torsion": "torsion",
+}
+TARGET_COLUMNS = ("target_x", "target_y")
+COLUMNS = ("timestamp", *EYE_COLUMNS.values(), *TARGET_COLUMNS)
+
+ABSENT_KEY = "NystkitAbsentColumns"
+CALIBRATION_KEY = "NystkitCalibration"
+CURATION_KEY = "NystkitCuration"
+HISTORY_KEY = "NystkitHistory"
+_DISPLACED_KEY = "NystkitMetadata"
+_LAYOUT_KEYS = frozenset(
+    {"TaskName", "PhysioType", "SamplingFrequency", "StartTime", "RecordedEye", "Columns"}
+    | {"SampleCoordinateSystem", *COLUMNS, BIDS_VERSION_KEY, _DISPLACED_KEY}
+    | {ABSENT_KEY, CALIBRATION_KEY, CURATION_KEY, HISTORY_KEY}
+)
+"""The keys that say how a file is laid out. All others are the recording's metadata."""
+
+_DESCRIPTIONS = {
+    "timestamp": "Time since the first sample",
+    "x_coordinate": "Horizontal eye position; positive to the participant's right",
+    "y_coordinate": "Vertical eye position; positive up",
+    "pupil_size": "Pupil diameter or area, as the tracker gave it",
+    "torsion": "Torsion; positive when the upper pole turns to the participant's right",
+    "target_x": "Horizontal target position; positive to the participant's right",
+    "target_y": "Vertical target position; positive up",
+}
+
+
+def describe_eye(
+    recording: Recording, task: str, eye: str, columns: Iterable[str]
+) -> dict[str, Any]:
+    """The sidecar for one eye's `columns`."""
+    units = dict.fromkeys(COLUMNS, "deg") | {"timestamp": "s", "pupil_size": "a.u."}
+    units |= dict.fromkeys(("x_coordinate", "y_coordinate"), recording.units)
+    described = {c: {"Description": _DESCRIPTIONS[c], "Units": units[c]} for c in columns}
+    metadata = dict(sorted(recording.metadata.items()))
+    optional = {
+        ABSENT_KEY: [EYE_COLUMNS[a] for a in "xy" if f"{eye}_{a}" not in recording.channels],
+        # Not the steps' parameters, which may hold a file's name.
+        HISTORY_KEY: [{"Name": step.name, "Version": step.version} for step in recording.history],
+        _DISPLACED_KEY: {k: v for k, v in metadata.items() if k in _LAYOUT_KEYS},
+    }
+    return {
+        "TaskName": task,
+        "PhysioType": "eyetrack",
+        "SamplingFrequency": recording.sampling_rate_hz,
+        "StartTime": 0,
+        "RecordedEye": eye,
+        "SampleCoordinateSystem": "eye-in-head" if recording.units == "deg" else "custom",
+        "Columns": list(described),
+        **described,
+        **{k: v for k, v in metadata.items() if k not in _LAYOUT_KEYS},
+        BIDS_VERSION_KEY: FORMAT_VERSION,
+        **{k: v for k, v in optional.items() if v},
+    }
+
+
+@attrs.frozen
+class Sidecar:
+    """The keys that apply to a file, merged from the root down. Errors name `file`."""
+
+    keys: Mapping[str, Any]
+    file: Path
+
+    @classmethod
+    def merged(cls, sidecars: tuple[Path, ...], described: Path) -> "Sidecar":
+        """Read the sidecars that apply to the file `described`."""
+        keys: dict[str, Any] = {}
+        for file in sidecars:
+            own = read_json(file)
+            require_readable(own.get(BIDS_VERSION_KEY, FORMAT_VERSION), file)
+            keys |= own
+        return cls(keys, sidecars[-1] if sidecars else described)
+
+    @classmethod
+    def required(cls, sidecars: tuple[Path, ...], described: Path) -> "Sidecar":
+        """The same for a file that cannot be read without one."""
+        if not sidecars:
+            name = described.name.partition(".")[0]
+            raise InputError(
+                "it has no JSON sidecar to name its columns", f"Restore {name}.json.", described
+            )
+        return cls.merged(sidecars, described)
+
+    def fault(self, key: str, wanted: str) -> InputError:
+        """The error for a key that is absent or does not hold what is `wanted`."""
+        found = f"is {self.keys[key]!r:.80}" if key in self.keys else "is missing"
+        return InputError(f"{key} {found}", f"Set it to {wanted}.", self.file)
+
+    def number(self, key: str, wanted: str, default: float | None = None) -> float:
+        """A key's value, which must be a finite number."""
+        value = self.keys.get(key, default)
+        if not is_number(value):
+            raise self.fault(key, wanted)
+        return float(value)
+
+    def units(self, column: str) -> str | None:
+        """A column's unit, if one is stated."""
+        described = self.keys.get(column)
+        unit = described.get("Units") if isinstance(described, dict) else None
+        return unit if isinstance(unit, str) and unit.strip() not in ("", "n/a") else None
+
+    @property
+    def is_ours(self) -> bool:
+        """Whether nystkit wrote the file that it describes."""
+        return BIDS_VERSION_KEY in self.keys
+
+    @property
+    def columns(self) -> list[str]:
+        """The names of the file's columns."""
+        names = self.keys.get("Columns")
+        texts = isinstance(names, list) and all(isinstance(name, str) for name in names)
+        if not names or not texts or len(set(names)) < len(names):
+            raise self.fault("Columns", "the list of the columns' names, each once")
+        return list(names)
+
+    @property
+    def eye(self) -> str:
+        """The side that was recorded."""
+        eye = str(self.keys.get("RecordedEye")).strip().lower()
+        if eye not in EYES:
+            raise self.fault("RecordedEye", "left, right or cyclopean")
+        return eye
+
+    @property
+    def metadata(self) -> dict[str, Any]:
+        """What it says about the recording, as opposed to the file's layout."""
+        layout = _LAYOUT_KEYS.union(self.columns)
+        displaced = self.keys.get(_DISPLACED_KEY)
+        metadata = {key: value for key, value in self.keys.items() if key not in layout}
+        return metadata | (displaced if isinstance(displaced, dict) else {})
+
+
+def is_number(value: Any) -> bool:
+    """Whether a JSON value is a number that a float can hold."""
+    return type(value) in (int, float) and abs(value) < 1e300 and not math.isnan(value)
+
+
+def set_key(eye: EyeFiles, key: str, value: object) -> bool:
+    """Set a key in one eye's own sidecar, or remove it with None. Returns whether that changed it."""
+    file = eye.own_sidecar
+    keys = read_json(file) if file.exists() else {}
+    if keys.get(key) == value:
+        return False
+    keys = keys | {key: value} if value is not None else {k: v for k, v in keys.items() if k != key}
+    if not keys:
+        file.unlink()
+        return True
+    try:
+        write_json(file, keys)
+    except ValueError as error:
+        raise InputError(f"it is not valid JSON ({error})", "Mend it first.", file) from error
+    return True
