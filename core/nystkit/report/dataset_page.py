@@ -1,0 +1,141 @@
+"""The page for a data set: its recordings, and their main measures side by side."""
+
+from collections.abc import Mapping, Sequence
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import attrs
+import polars as pl
+
+from nystkit.entities import Entities
+from nystkit.plugin import MeasureSpec
+from nystkit.report import wording
+from nystkit.report.findings import Row, Summary
+from nystkit.report.rendering import write_html
+from nystkit.report.session_order import natural_key, session_order
+from nystkit.report.wording import Place
+from nystkit.storage.tsv import read_tsv
+
+_LABELS = ("participant_id", "session", "task", "acquisition", "run")
+_Headline = tuple[str, MeasureSpec]
+
+
+@attrs.frozen
+class _Listed:
+    """One row of the table of recordings."""
+
+    stem: str
+    entities: Entities | None
+    summary: Summary
+    problem: str
+    has_page: bool
+
+
+def _recordings(out_dir: Path, kept: set[str], failures: Mapping[str, str]) -> list[_Listed]:
+    """Every recording that has measures or a failure, with the failures first."""
+    table = read_tsv(out_dir / "measures.tsv")
+    failed = pl.col("status") == "failed"
+    table = table.filter(failed | pl.col("measure").is_in(kept)).cast({"value": pl.Float64})
+    grouped: dict[tuple[Any, ...], list[Row]] = {}
+    for row in table.select(*_LABELS, *Row._fields).iter_rows():
+        grouped.setdefault(row[: len(_LABELS)], []).append(Row(*row[len(_LABELS) :]))
+    listed = {stem: _Listed(stem, None, Summary([]), why, False) for stem, why in failures.items()}
+    for (participant, *labels), rows in grouped.items():
+        entities = Entities(participant.removeprefix("sub-"), *labels)
+        errors = dict.fromkeys(f"{r.analyser}: {r.reason}" for r in rows if r.status == "failed")
+        problem = failures.get(entities.stem) or "; ".join(errors)
+        # An unreadable recording may still have the page of an earlier run.
+        unread = entities.stem in failures and all(row.status == "failed" for row in rows)
+        has_page = not unread and (out_dir / f"{entities.stem}.html").is_file()
+        summary = Summary([] if unread else rows)
+        listed[entities.stem] = _Listed(entities.stem, entities, summary, problem, has_page)
+    return sorted(listed.values(), key=lambda one: (not one.problem, natural_key(one.stem)))
+
+
+def _values(summary: Summary, headline: _Headline, traces: list[Place]) -> list[Any]:
+    """A measure for each trace. One of a whole eye or recording counts for each of its traces."""
+    rows = summary.rows(headline[0], headline[1].name)
+    values = []
+    for eye, axis in traces:
+        places = ((eye, axis), (eye, None), ("both", axis), ("both", None))
+        row = next((rows[place] for place in places if place in rows), None)
+        values.append(row and (wording.category(row.label) if row.label else row.value))
+    return values
+
+
+def _measure(headline: _Headline, among: list[_Headline]) -> dict[str, Any]:
+    analyser, spec = headline
+    namesakes = sum(other.name == spec.name for _, other in among) > 1 and analyser != "clinical"
+    return {
+        "title": wording.title(spec.name) + (f" ({analyser})" if namesakes else ""),
+        "unit": spec.unit,
+        "description": spec.description,
+        "labels": [wording.category(label) for label in spec.labels],
+        "in_table": analyser == "clinical" or not any(a == "clinical" for a, _ in among),
+    }
+
+
+def write_dataset_page(
+    out_dir: str | PathLike[str],
+    specs: Mapping[str, Sequence[MeasureSpec]],
+    failures: Mapping[str, str],
+) -> Path:
+    """Write ``out_dir/index.html`` from ``out_dir/measures.tsv``.
+
+    Parameters
+    ----------
+    specs
+        Each analyser's measures. The page shows those marked as headlines.
+    failures
+        The message for each recording that failed, by the stem of its file names.
+    """
+    folder = Path(out_dir)
+    analysers = wording.clinic_first(specs)
+    headlines = [(name, spec) for name in analysers for spec in specs[name] if spec.headline]
+    kept = {spec.name for _, spec in headlines} | Summary.MEASURES
+    kept |= {measures[0].name for measures in specs.values() if measures}
+    listed = _recordings(folder, kept, failures)
+    traces = wording.in_reading_order(place for one in listed for place in one.summary.traces())
+    values = [[_values(one.summary, h, traces) for one in listed] for h in headlines]
+    measures = [
+        _measure(headline, headlines) | {"values": found}
+        for headline, found in zip(headlines, values, strict=True)
+        if any(value is not None for each in found for value in each)
+    ]
+    columns = [m for m in measures if m["in_table"] and not m["labels"]]
+    rows, points = [], []
+    for index, one in enumerate(listed):
+        main = one.summary.main_trace()
+        shown = traces.index(main) if main else None
+        numbers = [None if shown is None else m["values"][index][shown] for m in columns]
+        rows.append(
+            {
+                "stem": one.stem,
+                "has_page": one.has_page,
+                "problem": one.problem,
+                "findings": one.summary.findings() if one.summary else [],
+                "verdict": one.summary.verdict(),
+                "trace": wording.place_name(*main) if main else "",
+                "cells": [("" if v is None else wording.number(v), v) for v in numbers],
+            }
+        )
+        labels = attrs.asdict(one.entities) if one.entities else {}
+        points.append({"stem": one.stem, "has_page": one.has_page, "main": shown, **labels})
+    known = [one.entities for one in listed if one.entities]
+    sessions = session_order(folder, known)
+    names = [wording.place_name(*place) for place in traces]
+    return write_html(
+        folder,
+        "index",
+        "dataset.html",
+        {"dataset": {"recordings": points, "measures": measures, "sessions": sessions}},
+        title="Data set",
+        rows=rows,
+        columns=columns,
+        measures=measures,
+        traces=names,
+        verdicts=wording.VERDICTS,
+        participants=len({one.stem.partition("_")[0] for one in listed}),
+        followed=list(sessions["of"]),
+    )
