@@ -1,0 +1,160 @@
+"""Makes a recording from what a reader found and what the profile adds."""
+
+from collections.abc import Iterable, Iterator
+
+import attrs
+import numpy as np
+
+from nystkit.errors import InputError
+from nystkit.events import Event
+from nystkit.reading.channel_map import Mapped, is_eye_position, map_channels
+from nystkit.reading.delimited import TextTable
+from nystkit.reading.grid import TimeGrid, time_grid
+from nystkit.reading.profile import Profile
+from nystkit.reading.scaling import scale_channels
+from nystkit.reading.source import Source
+from nystkit.recording import EYES, Floats, Recording
+from nystkit.signal.gaps import true_runs
+from nystkit.units import SECONDS_PER_UNIT, canonical_time_unit
+
+_DEDUCIBLE_TIME_UNITS = ("s", "ms", "us", "ns")
+
+
+def _load(source: Source, mapping: dict[str, Mapped]) -> dict[str, Floats]:
+    if isinstance(source.columns, TextTable):
+        source.columns.load(mapped.column for mapped in mapping.values())
+    values = {c: np.asarray(source.columns[m.column], dtype=np.float64) for c, m in mapping.items()}
+    if len({x.shape for x in values.values()}) > 1 or any(x.ndim != 1 for x in values.values()):
+        shapes = ", ".join(f"{mapping[c].column!r} has {x.size}" for c, x in values.items())
+        raise InputError(
+            f"the columns differ in length: {shapes}", "Choose columns of one recording."
+        )
+    if not next(iter(values.values())).size:
+        raise InputError("there are no samples", "Check that the export is complete.")
+    return values
+
+
+def _without_padding(times: Floats, values: Iterable[Floats]) -> Floats:
+    """No time for rows of zeros at the end, which a buffer of fixed size leaves unused."""
+    if times[-1] != 0 or not times.any():
+        return times
+    used = np.flatnonzero(np.any([times, *values], axis=0))[-1] + 1
+    return np.concatenate([times[:used], np.full(len(times) - used, np.nan)])
+
+
+def _seconds_per_unit(
+    times: Floats, mapped: Mapped, source: Source, profile: Profile, rate: float | None
+) -> float:
+    own_column = "time" not in profile.channels or source.channels.get("time") == mapped.column
+    stated = mapped.unit or (source.time_unit if own_column else None)
+    stated = stated and canonical_time_unit(stated)
+    if mapped.unit and profile.time_unit not in (None, stated):
+        raise InputError(
+            f"the file gives {mapped.column!r} in {stated}, but the time unit is set to "
+            f"{profile.time_unit}",
+            "Leave the time unit out, or correct the column's name.",
+        )
+    unit = profile.time_unit or stated
+    if unit == "samples":
+        return 1 / _require_rate(rate, source)
+    if unit is not None:
+        return SECONDS_PER_UNIT[unit]
+    # These units lie a thousandfold apart, so a known rate leaves only one of them possible.
+    steps = np.diff(times[np.isfinite(times)])
+    if rate and (steps > 0).any():
+        step = np.median(steps[steps > 0])
+        for scale in map(SECONDS_PER_UNIT.__getitem__, _DEDUCIBLE_TIME_UNITS):
+            if 1 / 30 < step * scale * rate < 30:
+                return scale
+    raise InputError(
+        f"it does not give the unit of the time column {mapped.column!r}",
+        "Give --time-unit: s, ms, us, ns, or samples for a counter.",
+    )
+
+
+def _require_rate(rate: float | None, source: Source) -> float:
+    if rate is None:
+        raise InputError(
+            "it does not give the sampling rate",
+            " ".join(
+                ["Give --rate in Hz, or a time column: --channel time=COLUMN.", *source.notes]
+            ),
+        )
+    return rate
+
+
+def _blank_lost(values: dict[str, Floats], source: Source, profile: Profile) -> None:
+    codes = [*source.missing, *profile.missing]
+    for channel, x in values.items():
+        lost = np.isinf(x) | np.isin(x, codes) if codes else np.isinf(x)
+        if lost.any():
+            values[channel] = np.where(lost, np.nan, x)
+    for eye in EYES if profile.missing_at_origin else ():
+        pair = [channel for channel in (f"{eye}_x", f"{eye}_y") if channel in values]
+        lost = np.all([values[channel] == 0 for channel in pair], axis=0)
+        for channel in values if pair else ():
+            if channel.startswith(eye):
+                values[channel] = np.where(lost, np.nan, values[channel])
+
+
+def _blank_saturated(
+    values: dict[str, Floats],
+    mapping: dict[str, Mapped],
+    source: Source,
+    profile: Profile,
+    times_s: Floats,
+    rate: float,
+) -> Iterator[Event]:
+    for channel in filter(is_eye_position, values):
+        limits = profile.saturation or source.ranges.get(mapping[channel].column)
+        if limits:
+            x = values[channel]
+            saturated = ((x <= limits[0]) | (x >= limits[1])) & np.isfinite(times_s)
+            values[channel] = np.where(saturated, np.nan, x)
+            eye, _, axis = channel.partition("_")
+            for start, stop in true_runs(saturated).tolist():
+                duration_s = times_s[stop - 1] - times_s[start] + 1 / rate
+                yield Event(times_s[start], duration_s, "saturation", eye, axis)
+
+
+def _on_grid(events: Iterable[Event], grid: TimeGrid) -> Iterator[Event]:
+    for event in events:
+        onset_s = grid.seconds(event.onset_s)
+        duration_s = round(grid.seconds(event.end_s) - onset_s, 9)
+        yield attrs.evolve(event, onset_s=onset_s, duration_s=duration_s)
+
+
+def assemble(source: Source, profile: Profile) -> Recording:
+    """Apply the channel map, missing values, saturation, units, signs and time grid."""
+    mapping = map_channels(source, profile)
+    values = _load(source, mapping)
+    rate = profile.sampling_rate_hz or source.sampling_rate_hz
+    metadata = {**source.metadata, **profile.metadata}
+    grid = None
+    if "time" in values:
+        times = values.pop("time")
+        times = _without_padding(times, values.values())
+        times_s = times * _seconds_per_unit(times, mapping["time"], source, profile, rate)
+        grid = time_grid(times_s, rate)
+        rate = grid.sampling_rate_hz
+        metadata["MeasuredSamplingFrequency"] = grid.measured_rate_hz
+        events = list(source.events)
+    else:
+        rate = _require_rate(rate, source)
+        times_s = np.arange(len(next(iter(values.values())))) / rate
+        # Events timed by a clock that was left out have no place among the rows.
+        stretch = (source.sampling_rate_hz or rate) / rate
+        events = [
+            attrs.evolve(e, onset_s=e.onset_s * stretch, duration_s=e.duration_s * stretch)
+            for e in (() if "time" in source.channels else source.events)
+        ]
+
+    _blank_lost(values, source, profile)
+    events += _blank_saturated(values, mapping, source, profile, times_s, rate)
+    values, units = scale_channels(values, mapping, source, profile)
+    if grid is not None:
+        values = {channel: grid.place(x) for channel, x in values.items()}
+        events = [*_on_grid(events, grid), *grid.pauses()]
+    eyes = {channel.partition("_")[0] for channel in values if is_eye_position(channel)}
+    values = {c: x for c, x in values.items() if c.partition("_")[0] in {*eyes, "target"}}
+    return Recording(rate, units, values, [e for e in events if e.eye in {*eyes, None}], metadata)

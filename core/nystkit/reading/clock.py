@@ -1,0 +1,130 @@
+"""What timestamps show of a tracker's clock: its period, its resolution and where it stopped."""
+
+import attrs
+import numpy as np
+from numpy.typing import NDArray
+
+from nystkit.recording import Floats
+
+GAP_STEPS = 1.75
+"""A step this many times the usual one has lost a frame: nearer to two steps than jitter comes."""
+SLOWEST_PERIODS = 2.0
+"""A tracker that slows under load is followed down to half its rate. Slower rows stand alone."""
+MIN_ROUNDED_SHARE = 0.1
+"""Steps of two ticks that are rarer than this are lost frames, not a slower rate, rounded."""
+_LOCAL_STEPS = 15
+_WINDOW_STEPS = 64
+
+
+@attrs.frozen(eq=False)
+class Runs:
+    """Stretches of rows without a gap, and the straight line through the times of each.
+
+    Parameters
+    ----------
+    starts, lengths
+        Each run's first row, and its number of rows.
+    middles, slopes
+        Each line's value at the run's middle row, and its rise for one row.
+    scatter
+        The root mean square distance of each run's times from its line.
+    """
+
+    starts: NDArray[np.intp]
+    lengths: NDArray[np.intp]
+    middles: Floats
+    slopes: Floats
+    scatter: Floats
+
+    @classmethod
+    def fit(cls, times: Floats, gaps: NDArray[np.bool_]) -> "Runs":
+        """Split the times at the steps that are `gaps`, and fit each part."""
+        starts = np.concatenate([[0], np.flatnonzero(gaps) + 1])
+        lengths = np.diff(starts, append=len(times))
+        middles = np.add.reduceat(times, starts) / lengths
+        rows = np.arange(len(times), dtype=np.float64)
+        rows -= np.repeat(starts + (lengths - 1) / 2, lengths)
+        centred = times - np.repeat(middles, lengths)
+        slopes = np.add.reduceat(rows * centred, starts) / np.maximum(_row_squares(lengths), 0.5)
+        rows *= np.repeat(slopes, lengths)
+        centred -= rows
+        scatter = np.sqrt(np.add.reduceat(np.square(centred, out=centred), starts) / lengths)
+        return cls(starts, lengths, middles, slopes, scatter)
+
+    @property
+    def slope(self) -> float:
+        """The one slope that fits all runs best."""
+        weights = _row_squares(self.lengths)
+        return float(self.slopes @ weights / weights.sum())
+
+    def scatter_about(self, slope: float) -> Floats:
+        """The root mean square distance of each run's times from a line of this slope."""
+        tilt = (self.slopes - slope) ** 2 * _row_squares(self.lengths) / self.lengths
+        return np.sqrt(self.scatter**2 + tilt)
+
+
+def _row_squares(lengths: NDArray[np.intp]) -> Floats:
+    count = lengths.astype(np.float64)
+    return count * (count**2 - 1) / 12
+
+
+def resolution(steps: Floats) -> float:
+    """The power of ten to which the times were rounded, or 0 if it is finer than a microsecond."""
+    some = steps[:: len(steps) // 4096 + 1]
+    for tick in 10.0 ** -np.arange(7):
+        ticks = some / tick
+        if np.abs(ticks - np.rint(ticks)).max() < 0.01 and ticks.max() > 0.5:
+            return float(tick)
+    return 0.0
+
+
+def rounded_runs(times: Floats, tick: float, stated_period: float | None) -> Runs | None:
+    """The runs of a steady tracker whose timestamps are about as coarse as its period, or None.
+
+    Whole milliseconds step by 0 and 1 at 2000 Hz, and by 1 and 2 at 750 Hz, with no row repeated
+    or lost. What tells this from repeats and losses is that the times keep to a straight line.
+    """
+    steps = np.diff(times)
+    if not tick or np.median(steps) > 2.5 * tick:
+        return None
+    ticks = np.rint(steps / tick)
+    share = {count: float(np.mean(ticks == count)) for count in (0, 1, 2)}
+    if share[0] and share[1]:
+        longest = 1
+    elif min(share[1], share[2]) >= MIN_ROUNDED_SHARE:
+        longest = 2
+    else:
+        return None
+    if stated_period is not None and abs(stated_period / tick - 1) < 1e-3:
+        return None
+    runs = Runs.fit(times, ticks > longest)
+    if np.count_nonzero(ticks == 2 * (longest - 1)) < 8:
+        return None  # A few odd steps fit a line whatever their cause.
+    # Rounding alone scatters by 0.29 ticks.
+    scatter = np.sqrt(np.average(runs.scatter_about(runs.slope) ** 2, weights=runs.lengths))
+    return runs if scatter < 0.35 * tick else None
+
+
+def find_gaps(steps: Floats) -> NDArray[np.bool_]:
+    """The steps in which frames were lost, judged against the steps around them."""
+    usual = float(np.quantile(steps, 0.5, method="lower"))
+    gaps: NDArray[np.bool_] = steps > GAP_STEPS * usual
+    doubtful = np.flatnonzero(gaps & (steps <= GAP_STEPS * SLOWEST_PERIODS * usual))
+    around = np.arange(_LOCAL_STEPS) - _LOCAL_STEPS // 2
+    nearby = steps[(doubtful[:, None] + around).clip(0, len(steps) - 1)]
+    # Where some steps nearby still have the usual length, the long ones are losses.
+    gaps[doubtful] = steps[doubtful] > GAP_STEPS * np.quantile(nearby, 0.25, axis=1).clip(usual)
+    return gaps
+
+
+def measure_period(times: Floats, gaps: NDArray[np.bool_], runs: Runs) -> float:
+    """The time from one sample to the next while the tracker ran at its usual rate."""
+    span = int(min(_WINDOW_STEPS, np.quantile(runs.lengths[runs.lengths > 1], 0.9) - 1))
+    firsts = np.arange(0, len(times) - span, len(times) // 4096 + 1)
+    lost = np.flatnonzero(gaps)
+    firsts = firsts[np.searchsorted(lost, firsts) == np.searchsorted(lost, firsts + span)]
+    if not len(firsts):
+        return runs.slope
+    typical = float(np.median(times[firsts + span] - times[firsts])) / span
+    # The line through all rows is the more exact, unless the rate changed along the way.
+    return runs.slope if abs(runs.slope / typical - 1) < 0.25 / span else typical

@@ -1,0 +1,181 @@
+"""Tables of samples in text files, however they were saved."""
+
+import contextlib
+import functools
+from collections.abc import Iterable, Iterator, Mapping
+from os import PathLike
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from nystkit.errors import InputError
+from nystkit.reading.encoding import read_text
+from nystkit.reading.layout import SPACES, find_layout
+from nystkit.reading.names import find_column, unknown_column
+from nystkit.reading.numbers import parse_numbers
+from nystkit.recording import Floats
+
+_LINE = "line"
+_USUAL_MISSING = ["", "NA", "n/a", "N/A", "."]
+
+
+class TextTable(Mapping[str, Floats]):
+    """The columns of a table in a text, each parsed as numbers when it is first looked up.
+
+    It finds the separator, the decimal mark and the header. Columns without a title are named
+    ``1``, ``2`` and so on. A name may be looked up in any letter case, with or without its unit.
+
+    Parameters
+    ----------
+    text
+        With a line feed at each line end, as `read_text` gives it.
+    title
+        A regular expression that only the header line holds, for a table that is mostly words.
+    first_line
+        The number of the text's first line in its file, for messages.
+
+    Attributes
+    ----------
+    preamble
+        The text above the first row, the header included.
+    """
+
+    def __init__(self, text: str, *, title: str | None = None, first_line: int = 1) -> None:
+        self._layout = find_layout(text, title)
+        start = 0
+        for _ in range(self._layout.lines_above):
+            start = text.find("\n", start) + 1 or len(text)
+        self.preamble = text[:start]
+        self._body = text[start:].encode(errors="replace")
+        self._first_line = first_line + self._layout.lines_above
+        self._numbers: dict[str, Floats] = {}
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._layout.names)
+
+    def __len__(self) -> int:
+        return len(self._layout.names)
+
+    def __contains__(self, name: object) -> bool:
+        return isinstance(name, str) and find_column(name, self._layout.names) is not None
+
+    def __getitem__(self, name: str) -> Floats:
+        return self.load([name])[0]
+
+    def load(self, names: Iterable[str]) -> list[Floats]:
+        """Several columns as numbers, in one pass over the text."""
+        wanted = [self._exact(name) for name in names]
+        new = [name for name in self if name in wanted and name not in self._numbers]
+        if new:
+            columns = self._plain_numbers(new)
+            if columns is None:
+                lines, comma = self._cells[_LINE], self._layout.decimal_comma
+                columns = [parse_numbers(self.words(name), lines, comma) for name in new]
+            self._numbers.update(zip(new, (c.to_numpy() for c in columns), strict=True))
+        return [self._numbers[name] for name in wanted]
+
+    def words(self, name: str) -> pl.Series:
+        """A column as text, null where a cell is empty."""
+        name = self._exact(name)
+        return self._cells[str(self._layout.names.index(name))].alias(name)
+
+    def _exact(self, name: str) -> str:
+        found = find_column(name, self._layout.names)
+        if found is None:
+            raise unknown_column(name, self._layout.names)
+        return found
+
+    def _plain_numbers(self, names: list[str]) -> list[pl.Series] | None:
+        """The columns at the parser's full speed, or None unless the table is entirely regular."""
+        layout, body = self._layout, self._body
+        if self._regular_rows is None:
+            return None
+        with contextlib.suppress(pl.exceptions.PolarsError):
+            table = pl.read_csv(
+                body,
+                has_header=False,
+                separator=layout.separator,
+                schema={name: pl.Float64 if name in names else pl.String for name in self},
+                columns=[layout.names.index(name) for name in names],
+                decimal_comma=layout.decimal_comma,
+                null_values=_USUAL_MISSING,
+                quote_char=None,
+            )
+            filled_last = any(cell is not None for cell in table.row(-1))
+            if table.height == self._regular_rows and filled_last:
+                return table.get_columns()
+        return None
+
+    @functools.cached_property
+    def _regular_rows(self) -> int | None:
+        """The number of rows, if the separators add up to as many full ones."""
+        layout, body = self._layout, self._body
+        if not body or b'"' in body or (layout.decimal_comma and b"." in body):
+            return None
+        octets = np.frombuffer(body, np.uint8)
+        rows = int(np.count_nonzero(octets == ord("\n"))) + (not body.endswith(b"\n"))
+        separators = np.count_nonzero(octets == ord(layout.separator))
+        return rows if separators == rows * (len(self) - 1) else None
+
+    @functools.cached_property
+    def _cells(self) -> pl.DataFrame:
+        """Every cell as text, in columns named from ``0``, and the line number of each row."""
+        separator, width = self._layout.separator, len(self)
+        line = pl.col("text")
+        lines = (
+            pl.Series("text", [self._body.decode()])
+            .str.split("\n")
+            .explode()
+            .to_frame()
+            .with_row_index(_LINE, self._first_line)
+            .filter(~line.str.contains(r"^\s*[#%](?:[^Nn]|$)"))
+        )
+        # A line of separators, or an empty line among single values, is a row of lost samples.
+        blank = line.str.contains(r"^\s*$" if separator == SPACES else r"^ *$")
+        if width > 1 or 3 * lines.select(blank.sum()).item() > lines.height:
+            lines = lines.filter(~blank)
+        filled = lines["text"].str.contains(r'[^\s,;|"]').arg_true()
+        if not len(filled):
+            raise InputError(
+                "it has no rows under its header", "Check that the export is complete."
+            )
+        lines = lines.head(filled[-1] + 1)
+
+        if separator == SPACES:
+            cells = line.str.extract_all(r'"[^"]*"|\S+')
+        elif b'"' in self._body:
+            mark = rf"\x{ord(separator):02x}"
+            cells = (line + separator).str.extract_all(
+                rf' *"(?:[^"]|"")*" *{mark}|[^{mark}]*{mark}'
+            )
+            cells = cells.list.eval(pl.element().str.strip_suffix(separator))
+        else:
+            cells = line.str.split(separator)
+        rows = self._whole_rows(lines.select(_LINE, cells=cells))
+        columns = (
+            pl.col("cells").list.get(i, null_on_oob=True).str.strip_chars(' \t"').alias(str(i))
+            for i in range(width)
+        )
+        return rows.select(_LINE, *columns)
+
+    def _whole_rows(self, rows: pl.DataFrame) -> pl.DataFrame:
+        """Refuse rows whose cells cannot be matched to columns, and drop a last one cut short."""
+        width, cells = len(self), pl.col("cells")
+        counts = rows["cells"].list.len()
+        if len(rows) > 1 and counts[-1] < min(width, counts[-2]) and self._body[-1:] != b"\n":
+            rows = rows.head(-1)
+        wrong = cells.list.slice(width).list.join("").str.contains(r'[^\s"]')
+        if self._layout.separator == SPACES:
+            wrong |= cells.list.len().is_between(1, width - 1)
+        for line, found in rows.filter(cells.list.len() != width).filter(wrong).head(1).iter_rows():
+            raise InputError(
+                f"line {line} has {len(found)} cells for {width} columns",
+                "Mend that line. If commas mark decimals, separate the cells with semicolons.",
+            )
+        return rows
+
+
+def read_columns(path: str | PathLike[str], *, title: str | None = None) -> TextTable:
+    """The columns of a delimited text file. See `TextTable`."""
+    return TextTable(read_text(Path(path)), title=title)
