@@ -1,0 +1,51 @@
+"""A tracker's noise and resolution, read from a trace in which the eye may be moving."""
+
+import math
+
+import numpy as np
+
+from nystkit.recording import Floats
+
+ORDER = 4
+"""Differences of this order cancel any cubic, and so nearly all smooth eye movement."""
+CLIP_SD = 3.5
+MAX_VALUES = 20_000
+"""Enough for an SD within 1%."""
+
+
+def rough_part(x: Floats, lag: int = 1) -> Floats:
+    """High-order differences, scaled so that white noise keeps its SD. None spans a gap."""
+    for _ in range(ORDER):
+        x = x[lag:] - x[:-lag]
+    rough: Floats = x[~np.isnan(x)] / math.sqrt(math.comb(2 * ORDER, ORDER))
+    return rough
+
+
+def noise_sd(x: Floats, lag: int = 1) -> float:
+    """The SD of white noise, rounding included; NaN if there are too few samples.
+
+    Saccades and spikes are clipped away. A median would do that too, but it is zero or one whole
+    step in a rounded trace. A `lag` of several samples also sees noise that a filter has smoothed.
+    """
+    size = np.abs(rough_part(x, lag))
+    if not len(size):
+        return np.nan
+    size = size[:: len(size) // MAX_VALUES + 1]
+    sd = float(np.quantile(size, 0.68))
+    for _ in range(4):
+        sd = math.sqrt(np.mean(size[size <= CLIP_SD * sd] ** 2))
+    return sd
+
+
+def resolution(x: Floats) -> float:
+    """The step that a trace is rounded to, or 0 if it shows none."""
+    valid = x[~np.isnan(x)]
+    steps = np.abs(np.diff(valid))
+    steps = steps[steps > 1e-9 * np.ptp(valid)] if len(steps) else steps
+    if len(steps) < 10:
+        return 0.0
+    steps = steps[:: len(steps) // MAX_VALUES + 1]
+    step = float(np.median(steps[steps < 1.5 * steps.min()]))
+    multiples = steps[steps < 10.5 * step] / step
+    whole = np.mean(np.abs(multiples - np.rint(multiples)) < 0.1)
+    return step if len(multiples) >= 10 and whole > 0.9 else 0.0
