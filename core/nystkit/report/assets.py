@@ -16,7 +16,9 @@ ASSET_FOLDER = "assets"
 @functools.cache
 def _bundle(suffix: str) -> bytes:
     files = sorted(resources.files("nystkit.report").joinpath("static").iterdir(), key=str)
-    return b"\n".join(file.read_bytes() for file in files if file.name.endswith(suffix))
+    joined = b"\n".join(file.read_bytes() for file in files if file.name.endswith(suffix))
+    # Browsers load no modules from disk, so the scripts share one private scope instead.
+    return b'(() => {\n"use strict";\n%b})();\n' % joined if suffix == ".js" else joined
 
 
 def _plotly() -> bytes:

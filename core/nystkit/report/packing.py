@@ -15,7 +15,7 @@ _SHORT = 32
 _LEVELS = 2**14
 """Rounding steps across the bulk of an array: a tenth of a pixel at a tenfold zoom."""
 _FINEST_LEVELS = 2**24
-"""The browser holds 32-bit floats, which resolve no more."""
+"""With 32 bits to a level, this leaves room for outliers a hundred times the bulk's span."""
 _MISSING = -(2**31)
 
 
@@ -40,7 +40,10 @@ def _step(values: NDArray[np.float64]) -> float:
     moves = np.abs(values[1::stride] - values[:-1:stride])
     moves = np.sort(moves[moves > 0])
     usual_move = moves[len(moves) // 2] if len(moves) else span
-    return float(np.clip(usual_move / 8, span / _FINEST_LEVELS, span / _LEVELS))
+    step = max(np.clip(usual_move / 8, span / _FINEST_LEVELS, span / _LEVELS), 1e-300)
+    # A round step keeps zeros, counts and other round numbers as they are.
+    decade = 10.0 ** np.floor(np.log10(step))
+    return float(decade * (5 if step >= 5 * decade else 2 if step >= 2 * decade else 1))
 
 
 def pack(values: NDArray[Any], step: float | None = None) -> dict[str, Any]:
@@ -50,8 +53,8 @@ def pack(values: NDArray[Any], step: float | None = None) -> dict[str, Any]:
     with np.errstate(invalid="ignore", over="ignore"):
         step = step or _step(flat)
         some = flat[valid][:: max(1, len(flat) // 64)]
-        origin = float(np.sort(some)[len(some) // 2]) if len(some) else 0.0
-        levels = np.rint((flat - origin) / step).clip(_MISSING + 1, -_MISSING - 1)
+        origin = float(np.rint(np.sort(some)[len(some) // 2] / step)) if len(some) else 0.0
+        levels = np.rint(flat / step - origin).clip(_MISSING + 1, -_MISSING - 1)
     levels[~valid] = _MISSING
     moves = np.diff(levels.astype(np.int32), prepend=np.int32(0))
     # With the sign in the lowest bit and the bytes sorted by rank, most of them are runs of zeros.

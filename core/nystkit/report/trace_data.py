@@ -57,6 +57,13 @@ def excerpt_s(results: Results, place: Place) -> tuple[float, float]:
     return start_s, start_s + length_s
 
 
+def _axis_title(axis: str, unit: str) -> str:
+    # Torsion's own label is taller than a row.
+    if axis == "torsion":
+        return "upper pole<br>" + plain(position_label("x", unit))
+    return plain(position_label(axis, unit))
+
+
 def _target(recording: Recording, axis: str) -> dict[str, Any]:
     """Where the target was, if it can be drawn on the same scale as the eye."""
     if recording.units != "deg" or axis == "torsion":
@@ -84,7 +91,7 @@ def trace_data(results: Results, main: Place) -> dict[str, Any]:
                 "name": wording.place_name(eye, axis),
                 "axis": axis,
                 "unit": recording.unit(axis),
-                "label": plain(position_label(axis, recording.unit(axis))),
+                "label": _axis_title(axis, recording.unit(axis)),
                 "samples": recording.trace(eye, axis),
                 "marks": {kind: Rounded(edges, _MARK_STEP_S) for kind, edges in marks.items()},
             }
