@@ -1,7 +1,9 @@
 """The files that describe a whole data set, and the lock that writers share."""
 
-import contextlib
-from collections.abc import Iterator, Mapping
+import hashlib
+import os
+import tempfile
+from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
 from typing import Any, Literal
@@ -82,8 +84,10 @@ def ensure_dataset(
     write_description(root, name, extra=extra)
 
 
-@contextlib.contextmanager
-def locked(root: Path) -> Iterator[None]:
-    """Wait for other writers to the data set. The system frees the lock of a killed process."""
-    with filelock.FileLock(root / ".nystkit.lock"):
-        yield
+def writers_lock() -> filelock.BaseFileLock:
+    """What a user's processes hold while they change a data set. A killed one frees it.
+
+    It lies outside the data sets, which therefore hold nothing but data.
+    """
+    user = hashlib.sha256(os.fsencode(Path.home())).hexdigest()[:16]
+    return filelock.FileLock(Path(tempfile.gettempdir(), f"nystkit-{user}.lock"))

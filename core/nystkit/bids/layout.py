@@ -15,7 +15,7 @@ from nystkit.storage.documents import read_json
 
 _ENDINGS = tuple(
     suffix + extension
-    for suffix, table in [("physio", TABLE), ("events", TABLE), ("events", ".tsv")]
+    for suffix, table in [("physio", TABLE), ("events", TABLE), ("events", ".tsv"), ("stim", TABLE)]
     for extension in (table, ".json")
 )
 
@@ -45,6 +45,8 @@ class StoredRecording:
         The folder that holds it, such as ``beh`` or ``func``.
     task_events, task_sidecars
         The ``events.tsv`` that applies, and its sidecars, which hold the screen's geometry.
+    stimulus, stimulus_sidecars
+        The ``stim.tsv.gz`` that applies, which may hold the target at a rate of its own.
     marker
         What an interrupted write left beside it.
     misnamed
@@ -57,6 +59,8 @@ class StoredRecording:
     eyes: tuple[EyeFiles, ...]
     task_events: Path | None = None
     task_sidecars: tuple[Path, ...] = ()
+    stimulus: Path | None = None
+    stimulus_sidecars: tuple[Path, ...] = ()
     marker: Path | None = None
     misnamed: bool = False
 
@@ -72,6 +76,7 @@ class StoredRecording:
             f for e in self.eyes for f in (e.samples, *e.sidecars, e.events, *e.event_sidecars)
         ]
         files += [self.task_events, *self.task_sidecars, self.marker]
+        files += [self.stimulus, *self.stimulus_sidecars]
         return tuple(dict.fromkeys(file for file in files if file is not None))
 
 
@@ -146,6 +151,7 @@ def _recordings_in(folder: _Folder, root: Path) -> Iterator[StoredRecording]:
         name = eyes[0][0]
         entities, valid = entities_of(name)
         task_events = folder.inherited(name, "events", ".tsv")
+        stimuli = folder.inherited(name, "stim", TABLE)
         marker = unfinished_marker(stem)
         yield StoredRecording(
             root,
@@ -154,6 +160,8 @@ def _recordings_in(folder: _Folder, root: Path) -> Iterator[StoredRecording]:
             tuple(files for _, files in sorted(eyes, key=lambda eye: eye[0].text)),
             task_events[-1] if task_events else None,
             folder.inherited(name, "events", ".json"),
+            stimuli[-1] if stimuli else None,
+            folder.inherited(name, "stim", ".json") if stimuli else (),
             folder.path / marker if marker in folder.hidden else None,
             misnamed=not valid,
         )
@@ -216,3 +224,14 @@ def recording_at(file: Path, root: Path | None = None) -> StoredRecording:
         'Give a file named *_physio.tsv.gz whose sidecar has "PhysioType": "eyetrack".',
         file,
     )
+
+
+def recording_named(root: str | PathLike[str], stem: str) -> StoredRecording:
+    """The recording whose files start with `stem`, such as ``sub-01_task-fixation``."""
+    subject = stem.partition("_")[0]
+    known = subject.startswith("sub-") and subject in (p.name for p in Path(root).glob("sub-*"))
+    found = {s.entities.stem: s for s in find_recordings(root, [subject] if known else [])}
+    if stem not in found:
+        remedy = suggest(stem, found) if known and found else "Check that it is the right data set."
+        raise InputError(f"the data set has no recording {stem!r}", remedy, root)
+    return found[stem]

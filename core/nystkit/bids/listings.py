@@ -57,6 +57,16 @@ def updated_listings(
     scans = scans_file(root, entities)
     if acq_time or scans.exists():
         kept, gone = ([f"{f.parent.name}/{f.name}" for f in files] for files in (physio, removed))
-        cells = {"acq_time": acq_time} if acq_time else {}
+        # The date of a recording that is replaced says nothing about the new one.
+        stale = not acq_time and listed_time(root, entities, physio[0])
+        cells = {"acq_time": acq_time or "n/a"} if acq_time or stale else {}
         tables |= _updated(scans, "filename", dict.fromkeys(kept, cells), gone)
     return tables
+
+
+def listed_time(root: Path, entities: Entities, physio: Path) -> str | None:
+    """When a sample file was recorded, as its session's table has it."""
+    scans = scans_file(root, entities)
+    rows = read_tsv(scans).to_dicts() if scans.exists() else []
+    name = f"{physio.parent.name}/{physio.name}"
+    return next((row.get("acq_time") for row in rows if row.get("filename") == name), None)

@@ -16,6 +16,10 @@ MAX_PACKING_RATIO = 250
 """Rows that differ only in their timestamp pack about 50 to 1; endless repeats pack 1000 to 1."""
 
 
+class Oversized(InputError):
+    """A file that unpacks past a limit, which no other program should be handed either."""
+
+
 def pack(blocks: Iterable[bytes]) -> bytes:
     """Gzip with no name or time in the header, so that equal content gives equal bytes."""
     packed = io.BytesIO()
@@ -43,7 +47,7 @@ def unpack(file: Path, max_bytes: int) -> Iterator[bytes]:
                         f"it unpacks past the limit of {max_bytes / 2**20:,.0f} MiB, "
                         f"{MAX_PACKING_RATIO} times its size or {BLOCK_BYTES // 2**20} MiB a line"
                     )
-                    raise InputError(cause, remedy, file)
+                    raise Oversized(cause, remedy, file)
                 yield block
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise InputError(

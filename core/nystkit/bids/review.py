@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 import attrs
 
-from nystkit.bids.sidecars import CURATION_KEY, Sidecar
+from nystkit.bids.sidecars import CURATION_KEY, Sidecar, holder_of
 from nystkit.errors import InputError
 from nystkit.events import Event, Review
 from nystkit.recording import Eye, Recording
@@ -45,27 +45,27 @@ def curation_entry(review: Review | None, events: Sequence[Event], digest: str) 
     return entry
 
 
-def curation_entries(sidecars: Sequence[Sidecar]) -> tuple[list[Any], Sidecar]:
-    """All entries, oldest first, and their sidecar: that of the first eye that has any."""
-    sidecar = next((s for s in sidecars if s.keys.get(CURATION_KEY)), sidecars[0])
+def curation_entries(sidecars: Sequence[Sidecar]) -> list[dict[str, Any]]:
+    """All entries, oldest first."""
+    sidecar = holder_of(CURATION_KEY, sidecars)
     entries = sidecar.keys.get(CURATION_KEY) or []
-    if not isinstance(entries, list):
+    if not isinstance(entries, list) or not all(isinstance(entry, dict) for entry in entries):
         raise sidecar.fault(CURATION_KEY, "a list of curation entries, or remove it")
-    return entries, sidecar
+    for entry in entries:
+        require_readable(entry.get("FormatVersion"), sidecar.file)
+    return entries
 
 
 def curated(recording: Recording, sidecars: Sequence[Sidecar], digest: str) -> Recording:
     """The recording with the verdict and exclusions in force. `digest` is of the stored samples."""
-    entries, sidecar = curation_entries(sidecars)
+    entries, sidecar = curation_entries(sidecars), holder_of(CURATION_KEY, sidecars)
     if not entries:
         return recording
-    if isinstance(entries[-1], dict):
-        require_readable(entries[-1].get("FormatVersion"), sidecar.file)
     entry = structure(_Entry, entries[-1], CURATION_KEY, sidecar.file, InputError)
     if entry.SamplesSHA256 != digest:
         raise InputError(
             "the samples, their rate or their units have changed since the recording was curated",
-            "Restore them, or remove the curation with: nystkit curate BIDS_DIR --undo NAME",
+            "Restore them, or remove the curation with: nystkit curate BIDS_DIR NAME --undo",
             sidecar.file,
         )
     spans = (

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from nystkit.bids.packed import pack, unpack
+from nystkit.bids.packed import Oversized, pack, unpack
 from nystkit.errors import InputError
 from nystkit.limits import MAX_SAMPLES, MAX_UNPACKED_BYTES
 from nystkit.recording import Floats
@@ -86,7 +86,7 @@ def read_samples(file: Path, columns: Sequence[str], wanted: Collection[str]) ->
             table = _tidied(block, columns, wanted, file, rows + 1)
         rows += table.height
         if rows > MAX_SAMPLES:
-            raise InputError(
+            raise Oversized(
                 f"it has more rows than the limit of {MAX_SAMPLES:,}", "Split the recording.", file
             )
         for name in names:

@@ -1,16 +1,17 @@
 """The JSON sidecar of one eye's samples."""
 
-import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import attrs
 
-from nystkit.bids.layout import EyeFiles
+from nystkit.bids.layout import StoredRecording
 from nystkit.errors import InputError
+from nystkit.provenance import Step
 from nystkit.recording import EYES, Recording
 from nystkit.storage.documents import read_json, write_json
+from nystkit.units import POSITION_UNITS, SECONDS_PER_UNIT, canonical_time_unit
 from nystkit.versions import BIDS_VERSION_KEY, FORMAT_VERSION, require_readable
 
 EYE_COLUMNS = {
@@ -34,6 +35,7 @@ _LAYOUT_KEYS = frozenset(
 )
 """The keys that say how a file is laid out. All others are the recording's metadata."""
 
+_PUPIL_MEASURES = ("area", "diameter")
 _DESCRIPTIONS = {
     "timestamp": "Time since the first sample",
     "x_coordinate": "Horizontal eye position; positive to the participant's right",
@@ -49,10 +51,13 @@ def describe_eye(
     recording: Recording, task: str, eye: str, columns: Iterable[str]
 ) -> dict[str, Any]:
     """The sidecar for one eye's `columns`."""
-    units = dict.fromkeys(COLUMNS, "deg") | {"timestamp": "s", "pupil_size": "a.u."}
+    metadata = dict(sorted(recording.metadata.items()))
+    units = dict.fromkeys(COLUMNS, "deg") | {"timestamp": "s"}
+    units["pupil_size"] = str(metadata.get("PupilUnits", "a.u."))
     units |= dict.fromkeys(("x_coordinate", "y_coordinate"), recording.units)
     described = {c: {"Description": _DESCRIPTIONS[c], "Units": units[c]} for c in columns}
-    metadata = dict(sorted(recording.metadata.items()))
+    if "pupil_size" in described and metadata.get("PupilMeasure") in _PUPIL_MEASURES:
+        described["pupil_size"]["Description"] = f"Pupil {metadata['PupilMeasure']}"
     optional = {
         ABSENT_KEY: [EYE_COLUMNS[a] for a in "xy" if f"{eye}_{a}" not in recording.channels],
         # Not the steps' parameters, which may hold a file's name.
@@ -119,6 +124,26 @@ class Sidecar:
         unit = described.get("Units") if isinstance(described, dict) else None
         return unit if isinstance(unit, str) and unit.strip() not in ("", "n/a") else None
 
+    def position_units(self, column: str) -> str:
+        """The unit of a column of eye positions, as nystkit spells it."""
+        units = POSITION_UNITS.get((self.units(column) or "").strip().casefold())
+        if units is None:
+            raise InputError(
+                f"{column} has the Units {self.units(column) or 'n/a'!r:.40}",
+                "Set them to deg, rad, pixel, mm or V, or to a.u. if it is not calibrated.",
+                self.file,
+            )
+        return units
+
+    def seconds_per_unit(self, column: str) -> float | None:
+        """The unit of a column of times, if one is stated."""
+        units = self.units(column)
+        try:
+            return SECONDS_PER_UNIT[canonical_time_unit(units)] if units else None
+        except (InputError, KeyError):
+            remedy = "Set them to s, ms, us or ns."
+            raise InputError(f"{column} has the Units {units!r:.40}", remedy, self.file) from None
+
     @property
     def is_ours(self) -> bool:
         """Whether nystkit wrote the file that it describes."""
@@ -147,26 +172,55 @@ class Sidecar:
         layout = _LAYOUT_KEYS.union(self.columns)
         displaced = self.keys.get(_DISPLACED_KEY)
         metadata = {key: value for key, value in self.keys.items() if key not in layout}
+        if not self.is_ours and "pupil_size" in self.columns:
+            described = str(self.keys.get("pupil_size")).lower()
+            measures = [measure for measure in _PUPIL_MEASURES if measure in described]
+            pupil = {"PupilUnits": self.units("pupil_size")}
+            pupil["PupilMeasure"] = measures[0] if len(measures) == 1 else None
+            metadata |= {key: value for key, value in pupil.items() if value}
         return metadata | (displaced if isinstance(displaced, dict) else {})
+
+    @property
+    def history(self) -> tuple[Step, ...]:
+        """The steps that made the samples, by name and version."""
+        steps = self.keys.get(HISTORY_KEY)
+        listed = (s for s in steps if isinstance(s, dict)) if isinstance(steps, list) else ()
+        return tuple(Step(str(step.get("Name")), str(step.get("Version"))) for step in listed)
 
 
 def is_number(value: Any) -> bool:
     """Whether a JSON value is a number that a float can hold."""
-    return type(value) in (int, float) and abs(value) < 1e300 and not math.isnan(value)
+    return type(value) in (int, float) and abs(value) < 1e300
 
 
-def set_key(eye: EyeFiles, key: str, value: object) -> bool:
-    """Set a key in one eye's own sidecar, or remove it with None. Returns whether that changed it."""
-    file = eye.own_sidecar
-    keys = read_json(file) if file.exists() else {}
-    if keys.get(key) == value:
-        return False
-    keys = keys | {key: value} if value is not None else {k: v for k, v in keys.items() if k != key}
-    if not keys:
-        file.unlink()
-        return True
-    try:
-        write_json(file, keys)
-    except ValueError as error:
-        raise InputError(f"it is not valid JSON ({error})", "Mend it first.", file) from error
-    return True
+def holder_of(key: str, sidecars: Sequence[Sidecar]) -> Sidecar:
+    """The sidecar that counts for a key that concerns all eyes: the first that has it."""
+    return next((sidecar for sidecar in sidecars if sidecar.keys.get(key)), sidecars[0])
+
+
+def set_for_all_eyes(stored: StoredRecording, key: str, value: object) -> bool:
+    """Set such a key, or remove it with None. Returns whether anything changed.
+
+    The order makes it one step for readers: the first eye gains it first, and loses it last.
+    """
+    changed = False
+    for eye in stored.eyes if value else reversed(stored.eyes):
+        file = eye.own_sidecar
+        old = read_json(file) if file.exists() else {}
+        if old.get(key) == value:
+            continue
+        changed = True
+        new = old | {key: value} if value else {k: v for k, v in old.items() if k != key}
+        if not new:
+            file.unlink()
+            continue
+        try:
+            write_json(file, new)
+        except ValueError as error:
+            raise InputError(f"it is not valid JSON ({error})", "Mend it first.", file) from error
+    return changed
+
+
+def sidecars_of(stored: StoredRecording) -> list[Sidecar]:
+    """Each eye's merged sidecar."""
+    return [Sidecar.required(eye.sidecars, eye.samples) for eye in stored.eyes]

@@ -6,16 +6,15 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from nystkit.errors import NystkitError
-from nystkit.storage.atomic import PARTIAL_GLOB
 
 
 def swap_in(files: Mapping[Path, bytes], removed: Iterable[Path], marker: Path) -> None:
-    """Write `files` and delete `removed`. The caller holds the data set's lock.
+    """Write `files` and delete `removed`. The caller holds the writers' lock.
 
     All content is on disk under hidden names before anything visible changes, so a full disk
     costs nothing. `marker` exists during the renames that follow, and readers refuse what it marks.
     """
-    stage = marker.with_name(PARTIAL_GLOB.replace("*", "files"))
+    stage = marker.with_suffix(".partial")
     new_folders = [folder for folder in marker.parents if not folder.exists()]
     try:
         stage.mkdir(parents=True, exist_ok=True)

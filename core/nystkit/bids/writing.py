@@ -1,12 +1,13 @@
 """Writes a recording into a data set."""
 
 import datetime
+import os
 from os import PathLike
 from pathlib import Path
 
 import numpy as np
 
-from nystkit.bids.dataset import ensure_dataset, locked
+from nystkit.bids.dataset import ensure_dataset, writers_lock
 from nystkit.bids.event_tables import describe_events, format_events
 from nystkit.bids.layout import StoredRecording, recording_at
 from nystkit.bids.listings import updated_listings
@@ -68,6 +69,29 @@ def files_in_the_way(root: Path, entities: Entities) -> list[Path]:
     return sorted(folder.glob(f"{entities.stem}_recording-eye[0-9]*_physio*"))
 
 
+def require_free(root: Path, entities: Entities, overwrite: bool) -> None:
+    """Refuse a name that is taken, or that differs from another only in letter case."""
+    folder = root
+    for part in (*entities.folder.split("/"), DATATYPE, f"{entities.stem}_recording-"):
+        cut = len(part) if part.endswith("-") else None
+        names = {name[:cut] for name in os.listdir(folder)} if folder.is_dir() else ()  # noqa: PTH208
+        if twins := [name for name in names if name != part and name.lower() == part.lower()]:
+            twin = twins[0].removesuffix("_recording-")
+            raise InputError(
+                f"{entities.stem} differs from the stored {twin} only in letter case",
+                "Spell the labels as they are stored, or choose others.",
+                root,
+            )
+        folder /= part
+    unfinished = (folder.parent / unfinished_marker(entities.stem)).exists()
+    if not (overwrite or unfinished) and files_in_the_way(root, entities):
+        raise InputError(
+            f"the data set already has a recording {entities.stem}",
+            "Give this one another session or run, or replace the old one with --overwrite.",
+            root,
+        )
+
+
 def write_recording(
     recording: Recording,
     root: str | PathLike[str],
@@ -84,7 +108,7 @@ def write_recording(
     Parameters
     ----------
     overwrite
-        Replace a recording of the same name, along with its curation and calibration.
+        Replace a recording of the same name, along with its curation, calibration and date.
     acq_time
         When it was recorded, for ``scans.tsv``.
     """
@@ -94,15 +118,9 @@ def write_recording(
     physio = [file for file in files if file.name.endswith("_physio" + TABLE)]
     marker = folder / unfinished_marker(entities.stem)
     ensure_dataset(root)
-    with locked(root):
-        old = files_in_the_way(root, entities)
-        if old and not overwrite and not marker.exists():
-            raise InputError(
-                f"the data set already has a recording {entities.stem}",
-                "Give it another session or run, or replace the old one with --overwrite.",
-                root,
-            )
-        removed = [file for file in old if file not in files]
+    with writers_lock():
+        require_free(root, entities, overwrite)
+        removed = [file for file in files_in_the_way(root, entities) if file not in files]
         when = acq_time.isoformat() if acq_time else None
         swap_in(files | updated_listings(root, entities, physio, removed, when), removed, marker)
     return recording_at(physio[0], root)
