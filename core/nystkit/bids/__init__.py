@@ -2,8 +2,9 @@
 
 from nystkit.bids.dataset import BIDS_VERSION, ensure_dataset, read_description, write_description
 from nystkit.bids.dates import parse_date
+from nystkit.bids.file_names import without_file_name
 from nystkit.bids.import_table import entities_from
-from nystkit.bids.importing import Imported, import_file, import_folder
+from nystkit.bids.importing import Imported, import_file, import_folder, store_recording
 from nystkit.bids.layout import StoredRecording, find_recordings, recording_at, recording_named
 from nystkit.bids.reading import read_recording
 from nystkit.bids.validation import Issue, Validation, validate
@@ -25,7 +26,9 @@ __all__ = [
     "read_recording",
     "recording_at",
     "recording_named",
+    "store_recording",
     "validate",
+    "without_file_name",
     "write_description",
     "write_recording",
 ]

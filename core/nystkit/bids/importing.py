@@ -61,23 +61,43 @@ def _same_as_stored(recording: Recording, root: Path, old: list[Path]) -> Stored
     return stored if same else None
 
 
-def _date(stored: StoredRecording, entry: Entry, overwrite: bool, dry_run: bool) -> Action:
-    when = entry.acq_time.isoformat() if entry.acq_time else None
-    listed = listed_time(stored.root, entry.entities, stored.physio[0]) if when else None
+def _date(stored: StoredRecording, when: str | None, overwrite: bool, dry_run: bool) -> Action:
+    listed = listed_time(stored.root, stored.entities, stored.physio[0]) if when else None
     if listed == when:
         return "unchanged"
     if listed and not overwrite:
         raise InputError(
-            f"{entry.entities.stem} is dated {listed}, not {when}",
+            f"{stored.entities.stem} is dated {listed}, not {when}",
             "Leave the date out, or replace it with --overwrite.",
-            entry.file,
+            stored.root,
         )
     if not dry_run:
         with writers_lock():
-            tables = updated_listings(stored.root, entry.entities, stored.physio, acq_time=when)
+            tables = updated_listings(stored.root, stored.entities, stored.physio, acq_time=when)
             for file, content in tables.items():
                 write_bytes(file, content)
     return "dated"
+
+
+def store_recording(
+    recording: Recording,
+    root: str | PathLike[str],
+    entities: Entities,
+    *,
+    acq_time: datetime.datetime | None = None,
+    overwrite: bool = False,
+    dry_run: bool = False,
+) -> Action:
+    """As `write_recording`, but where the data set has this very recording, it is left alone."""
+    root = Path(root)
+    old = files_in_the_way(root, entities)
+    if stored := _same_as_stored(recording, root, old):
+        return _date(stored, acq_time.isoformat() if acq_time else None, overwrite, dry_run)
+    if dry_run:
+        require_free(root, entities, overwrite)
+    else:
+        write_recording(recording, root, entities, overwrite=overwrite, acq_time=acq_time)
+    return "replaced" if old else "imported"
 
 
 def _import(
@@ -86,16 +106,14 @@ def _import(
     if entry.profile:
         options = {**options, "profile": entry.profile}
     recording = without_file_name(read(entry.file, **options), entry.file)
-    old = files_in_the_way(root, entry.entities)
-    action: Action = "replaced" if old else "imported"
-    if stored := _same_as_stored(recording, root, old):
-        action = _date(stored, entry, overwrite, dry_run)
-    elif dry_run:
-        require_free(root, entry.entities, overwrite)
-    else:
-        write_recording(
-            recording, root, entry.entities, overwrite=overwrite, acq_time=entry.acq_time
-        )
+    action = store_recording(
+        recording,
+        root,
+        entry.entities,
+        acq_time=entry.acq_time,
+        overwrite=overwrite,
+        dry_run=dry_run,
+    )
     detail = (
         f"{recording.duration_s:.1f} s at {recording.sampling_rate_hz:g} Hz in {recording.units}; "
         + ", ".join(recording.channels)
