@@ -1,6 +1,9 @@
 """The clock and the table that the benchmarks share."""
 
+import os
 import statistics
+import subprocess
+import sys
 import time
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
@@ -18,6 +21,23 @@ def cpu_seconds(work: Callable[[], object], repeats: int = 5, warm: bool = True)
         work()
         times.append(time.process_time() - start)
     return statistics.median(times)
+
+
+def run_command(*words: object) -> tuple[float, float, float]:
+    """Run ``nystkit WORDS`` as a user would: wall and CPU seconds, and peak MB. POSIX only."""
+    program = Path(sys.executable).with_name("nystkit")
+    return run_process(program, *words)
+
+
+def run_process(*words: object) -> tuple[float, float, float]:
+    """Wall seconds, CPU seconds, and the peak MB of the largest process of a command."""
+    start = time.perf_counter()
+    with subprocess.Popen([str(word) for word in words], stdout=subprocess.DEVNULL) as process:
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise RuntimeError(f"{words} ended with {os.waitstatus_to_exitcode(status)}")
+    peak_mb = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
+    return time.perf_counter() - start, usage.ru_utime + usage.ru_stime, peak_mb
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

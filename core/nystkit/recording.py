@@ -12,7 +12,7 @@ from nystkit.errors import InputError, suggest
 from nystkit.events import Event, Review
 from nystkit.limits import require_grid
 from nystkit.provenance import Step
-from nystkit.units import canonical_unit
+from nystkit.units import DEGREES_PER_UNIT, canonical_unit
 
 Eye: TypeAlias = Literal["left", "right", "cyclopean"]
 Axis: TypeAlias = Literal["x", "y", "torsion"]
@@ -124,8 +124,8 @@ class Recording:
         Positions in ``rad`` or ``arcmin`` become degrees.
         """
         recording = cls(sampling_rate_hz, units, channels, events, dict(metadata or {}))
-        scale = {"rad": 180 / np.pi, "arcmin": 1 / 60}.get(recording.units)
-        if scale is None:
+        scale = DEGREES_PER_UNIT.get(recording.units, 1)
+        if scale == 1:
             return recording
         scaled = {f"{e}_{a}": recording.trace(e, a) * scale for e, a in recording.traces}
         return attrs.evolve(recording, units="deg", channels={**recording.channels, **scaled})

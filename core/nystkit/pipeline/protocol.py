@@ -87,7 +87,7 @@ def load_protocol(file: str | PathLike[str], registry: Registry | None = None) -
     try:
         document = read_toml(path)
         require_readable(document.get("format_version", FORMAT_VERSION), path)
-        protocol = structure(Protocol, document, "the protocol")
+        protocol = structure(Protocol, document, "protocol")
         make_plan(protocol, registry=registry)
     except (InputError, UsageError) as error:
         raise UsageError(error.cause, error.remedy, path) from error

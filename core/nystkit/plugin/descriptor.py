@@ -9,6 +9,8 @@ import attrs
 Code: TypeAlias = Callable[..., Any] | str
 """A function, or ``"package.module:function"`` to import it on first use."""
 
+NAME_PATTERN = "[a-z][a-z0-9]*(-[a-z0-9]+)*"
+
 T = TypeVar("T")
 
 
@@ -49,7 +51,7 @@ class NoParameters:
 class Descriptor:
     """A plugin's name (lower case, digits and hyphens), one-line summary, source and parameters."""
 
-    name: str = attrs.field(validator=attrs.validators.matches_re(r"[a-z][a-z0-9]*(-[a-z0-9]+)*"))
+    name: str = attrs.field(validator=attrs.validators.matches_re(NAME_PATTERN))
     summary: str
     citation: str = ""
     parameters: type = NoParameters

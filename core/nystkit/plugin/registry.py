@@ -26,6 +26,11 @@ class Installed(Generic[D]):
     version: str
     module: str
 
+    @property
+    def is_built_in(self) -> bool:
+        """Whether it ships with nystkit."""
+        return self.module.startswith("nystkit_plugins.")
+
     def step(self, parameters: Any) -> Step:
         """The record of running it with these parameters."""
         d = self.descriptor
@@ -40,6 +45,15 @@ class Registry:
     preprocessors: dict[str, Installed[Preprocessor]] = attrs.field(factory=dict)
     analysers: dict[str, Installed[Analyser]] = attrs.field(factory=dict)
     problems: list[str] = attrs.field(factory=list)
+
+    @property
+    def by_kind(self) -> dict[str, dict[str, Installed[Any]]]:
+        """The readers, the preprocessors and the analysers."""
+        return {
+            "readers": self.readers,
+            "preprocessors": self.preprocessors,
+            "analysers": self.analysers,
+        }
 
     def register(self, plugin: object, version: str = "unpackaged") -> None:
         """Add all that a plugin module's hooks return, or raise and add nothing."""

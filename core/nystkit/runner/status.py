@@ -1,0 +1,74 @@
+"""The completion mark of one recording: what its stored results were made from."""
+
+import contextlib
+from collections.abc import Collection, Mapping
+from pathlib import Path
+
+import attrs
+
+from nystkit.entities import Entities
+from nystkit.errors import InputError
+from nystkit.runner.keys import Method
+from nystkit.runner.layout import Place
+from nystkit.runner.stored_result import ResultRecord
+from nystkit.storage.records import read_record
+
+
+@attrs.frozen
+class Status:
+    """Written last, and removed before anything changes.
+
+    Parameters
+    ----------
+    inputs
+        The SHA-256 of each raw file that was read.
+    methods
+        Of each analyser that has rows.
+    files
+        The size of each file written, by its path from the derivative's root.
+    errors
+        What failed. A recording with errors is tried again by the next run.
+    """
+
+    format_version: int
+    recording: Entities
+    inputs: dict[str, str | None]
+    methods: dict[str, Method]
+    files: dict[str, int]
+    errors: tuple[str, ...] = ()
+
+    def is_whole(self, out_dir: Path, but: Path | None = None) -> bool:
+        """Whether every file that it lists, `but` one, is there at its size."""
+        files = {out_dir / name: size for name, size in self.files.items()}
+        try:
+            return all(file == but or file.stat().st_size == size for file, size in files.items())
+        except OSError:
+            return False
+
+    def covers(self, wanted: Collection[str], allowed: Mapping[str, Method]) -> bool:
+        """Whether it has the wanted analysers, and no rows that another method made."""
+        return (
+            not self.errors
+            and all(name in self.methods for name in wanted)
+            and all(allowed.get(name) == method for name, method in self.methods.items())
+        )
+
+
+def read_status(file: Path) -> Status | None:
+    """A recording's mark, or None if it has none that can be read."""
+    try:
+        return read_record(Status, file)
+    except InputError:
+        return None
+
+
+def discard(place: Place, keep: Collection[str] = ()) -> None:
+    """Remove a recording's stored results, but for those of the analysers in `keep`."""
+    files = place.own_files
+    for record in set(place.results()) - {place.result(name) for name in keep}:
+        files.append(record)
+        with contextlib.suppress(InputError):
+            files += read_record(ResultRecord, record).files(record)
+    for file in files:
+        if file.name.startswith(place.entities.stem):
+            file.unlink(missing_ok=True)
