@@ -40,12 +40,14 @@ def noise_sd(x: Floats, lag: int = 1) -> float:
 def resolution(x: Floats) -> float:
     """The step that a trace is rounded to, or 0 if it shows none."""
     valid = x[~np.isnan(x)]
-    steps = np.abs(np.diff(valid))
-    steps = steps[steps > 1e-9 * np.ptp(valid)] if len(steps) else steps
-    if len(steps) < 10:
+    steps = np.abs(np.diff(valid))[:: len(valid) // MAX_VALUES + 1]
+    moved = steps[steps > 1e-9 * np.ptp(valid)] if len(steps) else steps
+    if not 10 <= len(moved) < len(steps):
         return 0.0
-    steps = steps[:: len(steps) // MAX_VALUES + 1]
-    step = float(np.median(steps[steps < 1.5 * steps.min()]))
-    multiples = steps[steps < 10.5 * step] / step
-    whole = np.mean(np.abs(multiples - np.rint(multiples)) < 0.1)
-    return step if len(multiples) >= 10 and whole > 0.9 else 0.0
+    # The smallest step may be a stray one, off the grid, so larger ones are tried first.
+    for step in np.quantile(moved, [0.3, 0.1, 0.02, 0], method="lower").tolist():
+        multiples = moved[moved < 10.5 * step] / step
+        whole = np.abs(multiples - np.rint(multiples).clip(1)) < 0.1
+        if len(multiples) >= 10 and whole.mean() > 0.85:
+            return float(step)
+    return 0.0

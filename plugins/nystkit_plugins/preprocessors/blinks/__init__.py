@@ -12,11 +12,12 @@ class BlinkParameters:
     """The settings of the ``blinks`` step."""
 
     margin_s: float = parameter(
-        0.02,
+        0.04,
         "Time blanked on each side of a blink, beyond the disturbance found.",
         at_least=0,
         at_most=2,
     )
+    use_pupil: bool = parameter(True, "Also blank where the pupil is lost or half covered.")
 
 
 @hookimpl
