@@ -71,8 +71,34 @@ def _measure(headline: _Headline, among: list[_Headline]) -> dict[str, Any]:
         "title": wording.title(spec.name) + (f" ({analyser})" if namesakes else ""),
         "unit": spec.unit,
         "description": spec.description,
+        "zero_without_nystagmus": spec.zero_without_nystagmus,
         "labels": [wording.category(label) for label in spec.labels],
-        "in_table": analyser == "clinical" or not any(a == "clinical" for a, _ in among),
+    }
+
+
+def _table_row(one: _Listed, columns: list[_Headline]) -> dict[str, Any]:
+    main = one.summary.main_trace()
+    numbers = [_values(one.summary, column, [main])[0] if main else None for column in columns]
+    return {
+        "stem": one.stem,
+        "has_page": one.has_page,
+        "problem": one.problem,
+        "findings": one.summary.findings() if one.summary else [],
+        "verdict": one.summary.verdict(),
+        "trace": wording.place_name(*main) if main else "",
+        "cells": [("" if value is None else wording.number(value), value) for value in numbers],
+    }
+
+
+def _point(one: _Listed, traces: list[Place]) -> dict[str, Any]:
+    """What the plots need to know of a recording. Traces go by their index."""
+    main, findings = one.summary.main_trace(), one.summary.rows("clinical", "nystagmus")
+    return {
+        "stem": one.stem,
+        "has_page": one.has_page,
+        "main": traces.index(main) if main else None,
+        "absent": [traces.index(place) for place, row in findings.items() if row.label == "absent"],
+        **(attrs.asdict(one.entities) if one.entities else {}),
     }
 
 
@@ -80,6 +106,7 @@ def write_dataset_page(
     out_dir: str | PathLike[str],
     specs: Mapping[str, Sequence[MeasureSpec]],
     failures: Mapping[str, str],
+    notices: Sequence[str] = (),
 ) -> Path:
     """Write ``out_dir/index.html`` from ``out_dir/measures.tsv``.
 
@@ -89,6 +116,8 @@ def write_dataset_page(
         Each analyser's measures. The page shows those marked as headlines.
     failures
         The message for each recording that failed, by the stem of its file names.
+    notices
+        What a reader must know before comparing the recordings, such as a mix of protocols.
     """
     folder = Path(out_dir)
     analysers = wording.clinic_first(specs)
@@ -97,44 +126,30 @@ def write_dataset_page(
     kept |= {measures[0].name for measures in specs.values() if measures}
     listed = _recordings(folder, kept, failures)
     traces = wording.in_reading_order(place for one in listed for place in one.summary.traces())
-    values = [[_values(one.summary, h, traces) for one in listed] for h in headlines]
-    measures = [
-        _measure(headline, headlines) | {"values": found}
-        for headline, found in zip(headlines, values, strict=True)
-        if any(value is not None for each in found for value in each)
-    ]
-    columns = [m for m in measures if m["in_table"] and not m["labels"]]
-    rows, points = [], []
-    for index, one in enumerate(listed):
-        main = one.summary.main_trace()
-        shown = traces.index(main) if main else None
-        numbers = [None if shown is None else m["values"][index][shown] for m in columns]
-        rows.append(
-            {
-                "stem": one.stem,
-                "has_page": one.has_page,
-                "problem": one.problem,
-                "findings": one.summary.findings() if one.summary else [],
-                "verdict": one.summary.verdict(),
-                "trace": wording.place_name(*main) if main else "",
-                "cells": [("" if v is None else wording.number(v), v) for v in numbers],
-            }
-        )
-        labels = attrs.asdict(one.entities) if one.entities else {}
-        points.append({"stem": one.stem, "has_page": one.has_page, "main": shown, **labels})
-    known = [one.entities for one in listed if one.entities]
-    sessions = session_order(folder, known)
-    names = [wording.place_name(*place) for place in traces]
+    measures = {}
+    for headline in headlines:
+        values = [_values(one.summary, headline, traces) for one in listed]
+        if any(value is not None for each in values for value in each):
+            measures[headline] = _measure(headline, headlines) | {"values": values}
+    numeric = [headline for headline in measures if not headline[1].labels]
+    columns = [headline for headline in numeric if headline[0] == "clinical"] or numeric
+    sessions = session_order(folder, (one.entities for one in listed if one.entities))
+    dataset = {
+        "recordings": [_point(one, traces) for one in listed],
+        "measures": list(measures.values()),
+        "sessions": sessions,
+    }
     return write_html(
         folder,
         "index",
         "dataset.html",
-        {"dataset": {"recordings": points, "measures": measures, "sessions": sessions}},
+        {"dataset": dataset},
         title="Data set",
-        rows=rows,
-        columns=columns,
-        measures=measures,
-        traces=names,
+        notices=notices,
+        rows=[_table_row(one, columns) for one in listed],
+        columns=[measures[headline] for headline in columns],
+        measures=dataset["measures"],
+        traces=[wording.place_name(*place) for place in traces],
         verdicts=wording.VERDICTS,
         participants=len({one.stem.partition("_")[0] for one in listed}),
         followed=list(sessions["of"]),

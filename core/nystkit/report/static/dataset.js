@@ -101,18 +101,23 @@ function setUpDataset({ recordings, measures, sessions }, style) {
     Object.assign(recordings[index], { row, index, words });
   });
   const shown = () => recordings.filter(({ row }) => !row.hidden);
-  const pointsOf = (among, measure, main) =>
-    among
-      .map((recording) => ({ recording, value: measure.values[recording.index][traceChoice.value || (main ?? recording.main)] }))
-      .filter(({ value }) => value !== null && value !== undefined);
+
+  /** `followed` is the trace of a course, whose line must go on to 0 when the nystagmus is gone. */
+  const pointsOf = (among, measure, followed = null) =>
+    among.flatMap((recording) => {
+      const trace = Number(traceChoice.value || (followed ?? recording.main ?? NaN));
+      const gone = followed !== null && measure.zero_without_nystagmus && recording.absent.includes(trace);
+      const value = measure.values[recording.index][trace] ?? (gone ? 0 : null);
+      return value === null ? [] : [{ recording, value }];
+    });
 
   function courses(measure) {
     const followed = shown().filter(({ subject, session }) => session && Object.hasOwn(sessions.of, subject));
     return [...grouped(followed, (one) => [one.subject, one.task, one.acquisition].join(" ")).values()]
       .map((course) => {
-        const byMain = grouped(course.filter((one) => one.main !== null), (one) => one.main);
-        const usual = [...byMain].sort(([, a], [, b]) => b.length - a.length)[0];
-        return usual ? pointsOf(course, measure, usual[0]) : [];
+        const rank = (one) => sessions.of[one.subject].indexOf(one.session);
+        const first = course.sort((a, b) => rank(a) - rank(b)).find((one) => one.main !== null);
+        return first ? pointsOf(course, measure, first.main) : [];
       })
       .filter((points) => points.length);
   }
