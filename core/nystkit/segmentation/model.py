@@ -1,11 +1,14 @@
 """What the segmentation finds in one trace. Times are seconds from the first sample."""
 
-from typing import Literal
+from typing import Literal, TypeAlias
 
 import attrs
 import numpy as np
+from numpy.typing import NDArray
 
 from nystkit.recording import Floats
+
+Family: TypeAlias = Literal["jerk", "bidirectional_jerk", "pendular"]
 
 
 def _none() -> Floats:
@@ -21,6 +24,7 @@ class Cycles:
     """Complete cycles in time order, none holding a gap or a gaze shift. Each array has shape (n,).
 
     A jerk cycle runs from the start of a slow phase to the end of the quick phase that follows.
+    A bidirectional cycle holds two such beats, one each way.
     A pendular cycle runs from one turning point to the next of the same side.
 
     Parameters
@@ -30,7 +34,7 @@ class Cycles:
     amplitude
         Peak to peak, in the trace's units.
     direction
-        The sign of the quick phase, or 0 without one.
+        The sign of the quick phase that ends it, or 0 without one.
     """
 
     onset_s: Floats = attrs.field(factory=_none)
@@ -40,6 +44,14 @@ class Cycles:
 
     def __len__(self) -> int:
         return len(self.onset_s)
+
+    def __getitem__(self, chosen: NDArray[np.bool_] | NDArray[np.intp]) -> "Cycles":
+        return Cycles(*(field[chosen] for field in attrs.astuple(self, recurse=False)))
+
+    @property
+    def lengths_s(self) -> Floats:
+        """How long each lasts."""
+        return self.end_s - self.onset_s
 
 
 @attrs.frozen(eq=False)
@@ -56,13 +68,24 @@ class Segmentation:
         One over the median cycle length; NaN without nystagmus.
     noise
         The SD of the tracker's noise, in the trace's units.
-    gaze_shifts
-        Saccades that are not quick phases.
+    cycles
+        Those that hold no gap and no gaze shift.
+    measured
+        The cycles that summaries rest on. These are `cycles`, unless nearly all are interrupted,
+        as those of a slow oscillation are by blinks. Briefly interrupted ones then count too.
+    slow_phases, quick_phases
+        Those of `cycles`. A pendular cycle is one slow phase.
+    foveations
+        The slowest tenth of each slow phase, which needs no calibration.
+    gaze_shifts, gaze_shift_sizes
+        Saccades that are not quick phases, and how far each moved the gaze, with its sign.
+    smallest_saccade
+        The size of the smallest saccade that the noise lets show.
     """
 
     finding: Literal["present", "absent", "not_assessable"]
     reason: str = ""
-    family: Literal["jerk", "bidirectional_jerk", "pendular"] | None = None
+    family: Family | None = None
     frequency_hz: float = np.nan
     noise: float = np.nan
     cycles: Cycles = attrs.field(factory=Cycles)
@@ -70,3 +93,6 @@ class Segmentation:
     quick_phases: Floats = attrs.field(factory=_no_spans)
     foveations: Floats = attrs.field(factory=_no_spans)
     gaze_shifts: Floats = attrs.field(factory=_no_spans)
+    gaze_shift_sizes: Floats = attrs.field(factory=_none)
+    smallest_saccade: float = np.nan
+    measured: Cycles = attrs.field(default=attrs.Factory(lambda s: s.cycles, takes_self=True))

@@ -1,73 +1,143 @@
 """Segments one trace, or all axes of one eye."""
 
-import numpy as np
-from scipy import signal
+import math
 
-from nystkit.recording import Axis, Eye, Floats, Recording
-from nystkit.segmentation.model import Cycles, Segmentation
+import attrs
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from nystkit.errors import UsageError
+from nystkit.recording import Axis, Eye, Recording
+from nystkit.segmentation.cycles import with_cycles
+from nystkit.segmentation.finding import NO_RHYTHM, objection
+from nystkit.segmentation.model import Segmentation
+from nystkit.segmentation.oscillation import follow
 from nystkit.segmentation.parameters import SegmentationParameters
-from nystkit.signal.filters import lowpass
+from nystkit.segmentation.saccades import Saccades, find_oblique_saccades, find_saccades
+from nystkit.segmentation.samples import Samples, share_within
+from nystkit.segmentation.search import readings, search
 from nystkit.signal.gaps import valid_runs
+
+MIN_DURATION_S = 2.0
+MIN_SAMPLES = 40
+"""Less than either cannot tell a repeated movement from chance."""
+MIN_STRETCH_S = 0.5
+MOST_MISSING_SHARE = 0.1
+"""Where more than this share is missing, only stretches this long can show that no cycle is there."""
+HIDING_NOISE_DEG = 0.5
+HIDING_SD_S = 0.02
+"""Noise that is still this large after smoothing of that SD could hide a typical nystagmus."""
+SEARCH_SLACK = 1.6
+"""Single cycles may lie outside the band by this factor."""
+LEAST_SWING_SHARE = 0.4
+"""Of the smallest amplitude: the smallest movement that can be one of its swings."""
+REMOVAL_COST = 0.08
+"""Merit that a reading of the trace must gain for each further kind of saccade that it drops."""
+MOST_UNSEEN_SHIFT_SHARE = 0.5
+"""A gaze shift with more of it missing than this is only a jump across a gap."""
+
+
+def _with_shifts(result: Segmentation, shifts: Saccades, samples: Samples) -> Segmentation:
+    spans = np.column_stack([shifts.starts, shifts.ends]).astype(np.float64)
+    seen = share_within(samples.missing, spans[:, 0], spans[:, 1]) <= MOST_UNSEEN_SHIFT_SHARE
+    return attrs.evolve(
+        result, gaze_shifts=spans[seen] / samples.rate_hz, gaze_shift_sizes=shifts.steps[seen]
+    )
+
+
+def _cannot_exclude(x: NDArray[np.float64], samples: Samples, degrees: bool) -> str | None:
+    """Why finding no nystagmus in this trace would mean nothing."""
+    stretches = valid_runs(x, round(MIN_STRETCH_S * samples.rate_hz))
+    if (
+        np.diff(stretches).sum() < MIN_DURATION_S * samples.rate_hz
+        and samples.missing.mean() > MOST_MISSING_SHARE
+    ):
+        return "gaps leave only short pieces of the trace"
+    if degrees and samples.noise_left(HIDING_SD_S * samples.rate_hz) > HIDING_NOISE_DEG:
+        return f"noise of {samples.noise:.2g} deg could hide a nystagmus"
+    return None
 
 
 def segment(
-    x: Floats,
+    x: ArrayLike,
     sampling_rate_hz: float,
     parameters: SegmentationParameters | None = None,
     *,
     degrees: bool = False,
 ) -> Segmentation:
-    """Find the cycles and phases of one trace."""
+    """Find the cycles, phases and gaze shifts of one trace.
+
+    Parameters
+    ----------
+    x
+        Positions of shape (samples,), in any unit, NaN where missing.
+    degrees
+        Whether they are in degrees, so that a least amplitude applies.
+    """
     x = np.asarray(x, dtype=np.float64)
-    if np.count_nonzero(~np.isnan(x)) < 2 * sampling_rate_hz:
-        return Segmentation("not_assessable", "less than 2 s of valid data")
-    noise = float(np.nanmedian(np.abs(np.diff(x, 2))) / 0.6745 / 6**0.5)
-    y = lowpass(x, sampling_rate_hz, 25.0)
-    rows = []
-    for start, stop in valid_runs(y, 10).tolist():
-        run, least = y[start:stop], max(3 * noise, 0.5 if degrees else 0.0)
-        troughs = signal.find_peaks(-run, prominence=least)[0].tolist()
-        for a, b in zip(troughs, troughs[1:], strict=False):
-            top = a + int(np.argmax(run[a:b]))
-            rows.append((start + a, start + top, start + b, run[top] - run[a], run[top] - run[b]))
-    table = np.array(rows).reshape(-1, 5)
-    times = table[:, :3] / sampling_rate_hz
-    linked = np.flatnonzero(times[1:, 0] == times[:-1, 2])
-    if len(linked) < 3:
-        return Segmentation("absent", "no repeated cycles", noise=noise)
-    rise = np.median((times[:, 1] - times[:, 0]) / (times[:, 2] - times[:, 0]))
-    direction = 0.0 if 0.35 < rise < 0.65 else 1.0 if rise < 0.5 else -1.0
-    if direction > 0:
-        times = np.column_stack([times[linked, 1], times[linked, 2], times[linked + 1, 1]])
-        table = table[linked]
-    size = table[:, 3:].mean(axis=1)
-    keep = np.abs(table[:, 3] - table[:, 4]) < np.median(size)
-    times, size = times[keep], size[keep]
-    if np.sum(times[:, 2] - times[:, 0]) < 0.3 * len(x) / sampling_rate_hz:
-        return Segmentation("absent", "no repeated cycles", noise=noise)
-    phased = times if direction else times[:0]
-    return Segmentation(
-        "present",
-        family="jerk" if direction else "pendular",
-        frequency_hz=float(1 / np.median(times[:, 2] - times[:, 0])),
-        noise=noise,
-        cycles=Cycles(times[:, 0], times[:, 2], size, np.full(len(size), direction)),
-        slow_phases=phased[:, :2] if direction else times[:, [0, 2]],
-        quick_phases=phased[:, 1:],
+    if x.ndim != 1 or not 0 < sampling_rate_hz < math.inf:
+        raise UsageError(
+            f"the trace has shape {x.shape} and a rate of {sampling_rate_hz} Hz",
+            "Give a one-dimensional array and a rate above 0.",
+        )
+    parameters, rate_hz = parameters or SegmentationParameters(), float(sampling_rate_hz)
+    finite = np.isfinite(x)
+    if finite.sum() < max(MIN_DURATION_S * rate_hz, MIN_SAMPLES):
+        needed_s = max(MIN_DURATION_S, MIN_SAMPLES / rate_hz)
+        why = f"only {finite.sum() / rate_hz:.1f} s of valid data; it takes {needed_s:g} s or more"
+        return Segmentation("not_assessable", why)
+    x = np.where(finite, x, np.nan)
+    samples = Samples.of(x, rate_hz)
+    if not samples.x.any():
+        return Segmentation("not_assessable", "the trace is flat: the tracker recorded no signal")
+    if math.isnan(samples.noise):
+        return Segmentation("not_assessable", "gaps leave only short pieces of the trace")
+
+    saccades, smallest = find_saccades(samples.x, samples.missing, rate_hz)
+    result = Segmentation("present", noise=samples.noise, smallest_saccade=smallest)
+    least_size = parameters.min_amplitude_deg if degrees else 0.0
+    lengths = (
+        rate_hz / parameters.max_frequency_hz / SEARCH_SLACK,
+        rate_hz / parameters.min_frequency_hz * SEARCH_SLACK,
     )
+    ranked = []
+    for dropped, reading in enumerate(readings(samples.x, saccades)):
+        if candidate := search(reading, samples, lengths, LEAST_SWING_SHARE * least_size):
+            ranked.append((candidate.merit - REMOVAL_COST * dropped, candidate))
+    objections = []
+    for _, candidate in sorted(ranked, key=lambda entry: -entry[0]):
+        if found := follow(candidate, samples, saccades):
+            against = objection(found, samples, saccades, parameters, least_size)
+            if against is None:
+                return _with_shifts(with_cycles(result, found, samples), found.gaze_shifts, samples)
+            objections.append(against)
+    if doubt := _cannot_exclude(x, samples, degrees):
+        result = attrs.evolve(result, finding="not_assessable", reason=doubt)
+    else:
+        result = attrs.evolve(result, finding="absent", reason=[*objections, NO_RHYTHM][0])
+    return _with_shifts(result, saccades, samples)
 
 
 def segment_eye(
     recording: Recording, eye: Eye, parameters: SegmentationParameters | None = None
 ) -> dict[Axis, Segmentation]:
-    """Segment each recorded axis of one eye."""
-    return {
+    """Segment each recorded axis of one eye.
+
+    Where neither the horizontal nor the vertical trace has nystagmus, their gaze shifts are found
+    in the plane, and so have the same times on both.
+    """
+    rate_hz = recording.sampling_rate_hz
+    found = {
         axis: segment(
-            recording.trace(eye, axis),
-            recording.sampling_rate_hz,
-            parameters,
-            degrees=recording.unit(axis) == "deg",
+            recording.trace(eye, axis), rate_hz, parameters, degrees=recording.unit(axis) == "deg"
         )
-        for found, axis in recording.traces
-        if found == eye
+        for of_eye, axis in recording.traces
+        if of_eye == eye
     }
+    plane: tuple[Axis, Axis] = ("x", "y")
+    if all(axis in found and found[axis].finding == "absent" for axis in plane):
+        x, y = (Samples.of(recording.trace(eye, axis), rate_hz) for axis in plane)
+        oblique = find_oblique_saccades(x.x, y.x, x.missing | y.missing, rate_hz)
+        for axis, shifts, samples in zip(plane, oblique, (x, y), strict=True):
+            found[axis] = _with_shifts(found[axis], shifts, samples)
+    return found

@@ -1,0 +1,134 @@
+"""The average swing, which shows the waveform's details through noise. Times are in samples."""
+
+import attrs
+import numpy as np
+from numpy.typing import NDArray
+from scipy import ndimage
+
+from nystkit.recording import Floats
+from nystkit.segmentation.model import Family
+from nystkit.segmentation.samples import Samples, median
+from nystkit.segmentation.swings import Swings, passages
+from nystkit.signal.filters import gaussian
+
+AVERAGE_NOISE_SHARE = 1 / 40
+WIDEST_SD_CYCLES = 1 / 30
+"""The average is smoothed until its noise is that share of its size, but no more than this."""
+QUICK_PHASE_EDGE_SHARE = 0.08
+"""A quick phase ends where its velocity has fallen to this share of its peak."""
+SINE_TRANSIT_CYCLES = 1 / 6
+JERK_TRANSIT_RATIO = 1.25
+JERK_ABRUPTNESS = 3.1
+"""A jerk's quick swing is that many times faster than its slow swing; and that ratio, times its
+speed over a sinusoid's, reaches this. Skewed sinusoids stay under it; a quick phase only twice as
+fast as its slow phase does not, because it is also brief."""
+FRONT_LOADING = 1.45
+"""A swing that opens with a quick phase starts this much faster than it passes its middle. For a
+sinusoid the ratio is 0.8."""
+DIRECTION_SWINGS = 11
+DIRECTION_RATIO = 1.8
+"""The beat direction is sure where, over that many swings, one way is this much faster."""
+
+
+@attrs.frozen(eq=False)
+class MeanSwing:
+    """The mean of like swings, turned to rise and aligned on their fastest part at lag 0.
+
+    Parameters
+    ----------
+    lead
+        The index of lag 0 in `curve`.
+    start, end
+        The indices of its turning points.
+    times
+        The lags at which it passes the levels of a swing.
+    """
+
+    curve: Floats
+    lead: int
+    start: int
+    end: int
+    times: Floats
+
+    @property
+    def size(self) -> float:
+        """From one turning point to the other."""
+        return float(self.curve[self.end] - self.curve[self.start])
+
+    @property
+    def transit(self) -> float:
+        """The time over its middle half."""
+        return float(self.times[2] - self.times[1])
+
+    @property
+    def duration(self) -> float:
+        """The time from 10% to 90% of the way."""
+        return float(self.times[3] - self.times[0])
+
+    @property
+    def front_loading(self) -> float:
+        """Its speed from 10% to 25% of the way, over that in its middle half."""
+        return float(0.3 * self.transit / (self.times[1] - self.times[0]))
+
+    def quick_phase(self) -> tuple[float, float]:
+        """The lags at which its fastest movement starts and ends."""
+        velocity = np.diff(self.curve[self.start : self.end + 1])
+        top = int(np.argmax(velocity))
+        # The slow phase that follows may go on the same way.
+        onward = float(velocity[top : (top + len(velocity)) // 2 + 1].min().clip(0))
+        if self.front_loading < FRONT_LOADING:
+            onward = 0.0
+        before = np.flatnonzero(velocity[:top] < QUICK_PHASE_EDGE_SHARE * velocity[top])
+        after = np.flatnonzero(velocity[top:] < QUICK_PHASE_EDGE_SHARE * velocity[top] + onward)
+        first = before[-1] + 1 if len(before) else 0
+        last = top + max(after[0], 1) if len(after) else len(velocity)
+        return float(self.start + first - self.lead), float(self.start + last - self.lead)
+
+
+def mean_swing(
+    x: Floats, samples: Samples, swings: Swings, chosen: NDArray[np.intp], length: float
+) -> MeanSwing | None:
+    """Average the `chosen` swings of `x`, if they have a shape in common."""
+    centres, sizes = swings.centres[chosen], swings.sizes[chosen]
+    # Each turning point lies between this swing's centre and its neighbour's.
+    gaps = np.diff(swings.centres, prepend=2 * swings.turns[0] - swings.centres[0])
+    gaps = np.append(gaps, 2 * (swings.turns[-1] - swings.centres[-1]))
+    before, after = (max(1, round(median(gaps[chosen + side]))) for side in (0, 1))
+    noise = AVERAGE_NOISE_SHARE * median(np.abs(sizes)) * np.sqrt(len(chosen))
+    sd = min(samples.smoothing_for(noise), WIDEST_SD_CYCLES * length)
+    margin = int(3 * sd)
+    lead = before + margin
+    places = np.round(centres).astype(np.intp)[:, None] + np.arange(-lead, after + margin + 1)
+    curve = gaussian(np.sign(sizes) @ x.take(places, mode="clip") / len(chosen), sd)
+    start = margin + int(np.argmin(curve[margin : lead + 1]))
+    end = lead + int(np.argmax(curve[lead : lead + after + 1]))
+    if curve[end] <= curve[start]:
+        return None
+    times, _ = passages(curve, np.array([start, end], dtype=np.int64))
+    return MeanSwing(curve, lead, start, end, times[0] - lead)
+
+
+def quicker_way(swings: Swings) -> Floats:
+    """For each swing, the sign of the direction in which the swings around it are faster."""
+    speeds = np.log(np.abs(swings.sizes) / swings.transits)
+    leaning = np.sign(swings.sizes[1:]) * np.diff(speeds)
+    local = ndimage.median_filter(leaning, DIRECTION_SWINGS, mode="mirror")
+    sure = np.abs(local) > np.log(DIRECTION_RATIO)
+    regular = np.zeros(len(leaning), dtype=np.bool_)
+    regular[swings.regular() + 1] = True
+    marks = np.flatnonzero(sure & regular)
+    ways = np.sign(local[marks])
+    if min(np.sum(ways > 0), np.sum(ways < 0)) < DIRECTION_SWINGS / 2:
+        return np.full(len(speeds), np.sign(median(leaning[regular]) or swings.sizes[0]))
+    nearest = np.searchsorted((marks[1:] + marks[:-1]) / 2 + 0.5, np.arange(len(speeds)))
+    way: Floats = ways[nearest]
+    return way
+
+
+def family_of(quick: MeanSwing, slow: MeanSwing, length: float) -> Family:
+    """The kind of waveform whose faster and slower swings these are."""
+    if min(quick.front_loading, slow.front_loading) > FRONT_LOADING:
+        return "bidirectional_jerk"
+    ratio = slow.transit / quick.transit
+    abruptness = ratio * SINE_TRANSIT_CYCLES * length / quick.transit
+    return "jerk" if ratio > JERK_TRANSIT_RATIO and abruptness > JERK_ABRUPTNESS else "pendular"

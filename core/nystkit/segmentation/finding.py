@@ -1,0 +1,105 @@
+"""Decides whether an oscillation is nystagmus: a repeated movement that starts with a slow phase."""
+
+import numpy as np
+
+from nystkit.segmentation.oscillation import Oscillation
+from nystkit.segmentation.parameters import SegmentationParameters
+from nystkit.segmentation.saccades import Saccades
+from nystkit.segmentation.samples import Samples, median, robust_sd
+
+NO_RHYTHM = "no movement repeats more regularly than noise and drift do"
+
+REGULAR = (0.55, 0.75)
+EXACT = 0.93
+"""Regularity that noise does not reach: the first, plus the second over the root of the count,
+and no more than the last."""
+REGULAR_RUN = 8.0
+"""Nor does it reach this likeness over one run, so a burst in a long recording counts too."""
+IRREGULAR = (0.35, 0.3)
+IRREGULAR_JERK = (0.4, 1.0)
+IRREGULAR_COMPARED = 8
+"""Regularity that band-limited noise reaches and drift does not, over at least that many swings;
+and that which uneven beats reach and corrected drift does not."""
+MOST_SHIFTED_RATIO = 2.0
+"""Where gaze shifts travel this much further than the swings, those could be what is left of them."""
+IRREGULAR_SIZE_SD = 12.0
+"""Noise is as regular as that, so such swings must be this many SD of all faster movement."""
+DOUBTFUL_SIZE_RATIO = 2.0
+DOUBTFUL_BELOW_HZ = 1.0
+"""Healthy fixation drifts, and corrects that, at under this rate or irregularly."""
+LEAST_INTENSITY_SHARE = (0.7, 2.4)
+"""Least size times frequency, of a regular and an irregular oscillation, per least size in 1/s."""
+BAND_SLACK = 1.1
+"""An oscillation right at the edge of the band is measured a little outside it half of the time."""
+LEAST_SLOW_SHARE = 0.3
+"""Of a cycle's slower swing, this much at least is not saccades. A bidirectional jerk has half."""
+RUN_UP_S = 0.02
+"""A fast movement that turns back within this time was no saccade, but the end of a slow phase."""
+LEAST_MOVING_SHARE = 0.1
+"""The slower swing takes this share of the cycle at least. Square waves and spikes take less."""
+
+
+def _slow_share(found: Oscillation, saccades: Saccades, rate_hz: float) -> float:
+    """The share of the slower swing that no saccade covers, in the median cycle."""
+    swings = found.swings
+    own = saccades[~saccades.overlaps(found.gaze_shifts)]
+    turned = np.zeros(len(own), dtype=np.bool_)
+    turned[:-1] = (own.starts[1:] - own.ends[:-1] < RUN_UP_S * rate_hz) & (
+        own.steps[1:] * own.steps[:-1] < -0.5 * own.steps[:-1] ** 2
+    )
+    own = own[~turned]
+    within = np.searchsorted(swings.turns, (own.starts + own.ends) / 2)
+    covered = np.bincount(within, own.steps, len(swings.turns) + 1)[1:-1]
+    # Smoothing has rounded the swings, but not the saccades.
+    sizes = np.abs(swings.sizes) * max(1, found.quick.size / found.size)
+    slow = sizes - covered * np.sign(swings.sizes)
+    one, two = swings.regular() + 1, swings.regular() + 2
+    return median(np.maximum(slow[one], slow[two]) / np.maximum(sizes[one], sizes[two]))
+
+
+def _stands_clear(found: Oscillation, samples: Samples) -> bool:
+    rest = robust_sd((found.level - found.smooth)[~found.hidden])
+    # The tracker's white noise counts only as far as smoothing leaves it.
+    faster = np.sqrt(max(rest**2 - samples.noise**2, 0) + samples.noise_left(found.sd) ** 2)
+    shifted, swung = np.abs(found.gaze_shifts.steps).sum(), np.abs(found.swings.sizes).sum()
+    return bool(found.size > IRREGULAR_SIZE_SD * faster and shifted < MOST_SHIFTED_RATIO * swung)
+
+
+def objection(
+    found: Oscillation,
+    samples: Samples,
+    saccades: Saccades,
+    parameters: SegmentationParameters,
+    least_size: float,
+) -> str | None:
+    """Why the oscillation is not nystagmus, or None if it is."""
+    swings, frequency_hz = found.swings, samples.rate_hz / found.length
+    doubt = 1 / np.sqrt(swings.compared)
+    regular = (
+        swings.regularity > min(REGULAR[0] + REGULAR[1] * doubt, EXACT)
+        or swings.best_run > REGULAR_RUN
+    )
+    base, margin = IRREGULAR if found.family == "pendular" else IRREGULAR_JERK
+    if not regular and not (
+        swings.regularity > base + margin * doubt
+        and swings.compared >= IRREGULAR_COMPARED
+        and _stands_clear(found, samples)
+    ):
+        return NO_RHYTHM
+    moving = max(found.quick.duration, found.slow.duration)
+    if (
+        moving < LEAST_MOVING_SHARE * found.length
+        or _slow_share(found, saccades, samples.rate_hz) < LEAST_SLOW_SHARE
+    ):
+        return "the eye moves in saccades, with no slow phases between them"
+    low_hz, high_hz = parameters.min_frequency_hz, parameters.max_frequency_hz
+    if not low_hz / BAND_SLACK <= frequency_hz <= high_hz * BAND_SLACK:
+        return f"the only rhythm, of {frequency_hz:.2g} Hz, is outside {low_hz:g} to {high_hz:g} Hz"
+    size = max(found.size, found.quick.size)
+    doubtful = not regular or frequency_hz < DOUBTFUL_BELOW_HZ
+    if (
+        size < least_size * (DOUBTFUL_SIZE_RATIO if doubtful else 1)
+        or size * frequency_hz < least_size * LEAST_INTENSITY_SHARE[not regular]
+    ):
+        return "the only rhythm is as small as the movements of healthy fixation"
+    return None

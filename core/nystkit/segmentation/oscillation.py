@@ -1,0 +1,121 @@
+"""Follows a candidate oscillation through the trace at full resolution. Times are in samples."""
+
+import attrs
+import numpy as np
+from numpy.typing import NDArray
+
+from nystkit.recording import Floats
+from nystkit.segmentation.average import MeanSwing, family_of, mean_swing, quicker_way
+from nystkit.segmentation.model import Family
+from nystkit.segmentation.saccades import Saccades
+from nystkit.segmentation.samples import Samples, median, share_within
+from nystkit.segmentation.search import NOISE_SWING_SD, Candidate, trials
+from nystkit.segmentation.shifts import find_gaze_shifts
+from nystkit.segmentation.swings import Swings
+from nystkit.signal.filters import gaussian
+from nystkit.signal.gaps import runs_to_mask
+
+SMOOTH_NOISE_SHARE = 1 / 60
+SMOOTH_SD_CYCLES = (1 / 26, 1 / 12)
+"""Swings are cut in a trace smoothed until its noise is that share of them, within these bounds."""
+LEAST_SWING_SHARES = (0.07, 0.5)
+"""The range, against the typical swing, in which the size that counts as a swing is chosen."""
+MERIT_SLACK = 0.03
+"""A smaller size that does nearly as well is preferred: it keeps the cycles of a null zone."""
+MAX_AVERAGED = 400
+"""More swings than this make their average no better."""
+MAX_LENGTH_RATIO = 4.0
+"""A cycle is no longer or shorter than the typical one by this factor."""
+
+
+@attrs.frozen(eq=False)
+class Oscillation:
+    """The swings of a trace once its gaze shifts are out.
+
+    Parameters
+    ----------
+    level, smooth, sd
+        The trace without gaze shifts; the same after smoothing; the SD of that Gaussian.
+    hidden
+        The samples that are missing or within a gaze shift.
+    length, size
+        Of a typical cycle.
+    is_quick
+        Whether each swing goes the way that is faster at that time.
+    averaged
+        The swings of the faster way that are in the average `quick`.
+    """
+
+    level: Floats
+    smooth: Floats
+    sd: float
+    hidden: NDArray[np.bool_]
+    gaze_shifts: Saccades
+    swings: Swings
+    length: float
+    size: float
+    is_quick: NDArray[np.bool_]
+    averaged: NDArray[np.intp]
+    quick: MeanSwing
+    slow: MeanSwing
+    family: Family
+
+
+def _best_swings(y: Floats, samples: Samples, sd: float, candidate: Candidate) -> Swings | None:
+    least, most = (share * candidate.size for share in LEAST_SWING_SHARES)
+    least = max(least, min(NOISE_SWING_SD * samples.noise_left(sd), most))
+    lengths = candidate.length / MAX_LENGTH_RATIO, candidate.length * MAX_LENGTH_RATIO
+    found = trials(y, least, most, np.cumsum(samples.missing, dtype=np.float64), lengths)
+    enough = max(swings.merit for swings in found) - MERIT_SLACK
+    return next((s for s in found if s.merit >= enough and s.regularity > 0), None)
+
+
+def follow(candidate: Candidate, samples: Samples, saccades: Saccades) -> Oscillation | None:
+    """Cut the trace into the candidate's swings, or None if they do not hold up."""
+    low, high = (share * candidate.length for share in SMOOTH_SD_CYCLES)
+    sd = min(max(samples.smoothing_for(SMOOTH_NOISE_SHARE * candidate.size), low), high)
+    level, smooth = candidate.x, gaussian(candidate.x, sd)
+    swings = _best_swings(smooth, samples, sd, candidate)
+    if swings is None:
+        return None
+    shifts = find_gaze_shifts(samples, candidate.x, swings, saccades)
+    if len(shifts) or level is not samples.x:
+        level = shifts.taken_from(samples.x)
+        smooth = gaussian(level, sd)
+        swings = _best_swings(smooth, samples, sd, candidate)
+        if swings is None:
+            return None
+    spans = np.column_stack([shifts.starts, shifts.ends])
+    hidden = samples.missing | runs_to_mask(spans, len(level))
+    length, size = swings.typical()
+    is_quick = np.sign(swings.sizes) == quicker_way(swings)
+
+    regular = np.unique(swings.regular()[:, None] + np.arange(4))
+    unseen = share_within(hidden, swings.turns[regular] - sd, swings.turns[regular + 1] + sd)
+    means, chosen = [], []
+    for kind in (is_quick[regular], ~is_quick[regular]):
+        if not kind.any():
+            return None
+        # Those in full view, or failing that the better seen half.
+        seen = regular[kind][unseen[kind] <= median(unseen[kind])]
+        chosen.append(seen[:: 1 + len(seen) // MAX_AVERAGED])
+        means.append(mean_swing(level, samples, swings, chosen[-1], length))
+    quick, slow = means
+    if quick is None or slow is None:
+        return None
+    family = family_of(quick, slow, length)
+    return Oscillation(
+        level,
+        smooth,
+        sd,
+        hidden,
+        shifts,
+        swings,
+        length,
+        size,
+        is_quick,
+        chosen[0],
+        quick,
+        slow,
+        family,
+    )

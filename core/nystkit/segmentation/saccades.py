@@ -1,0 +1,172 @@
+"""Finds saccades of any kind, and takes chosen ones out of a trace. Times are in samples."""
+
+import attrs
+import numpy as np
+from numpy.typing import NDArray
+from scipy import ndimage
+
+from nystkit.recording import Floats
+from nystkit.segmentation.samples import median
+from nystkit.signal.filters import gaussian
+from nystkit.signal.kernel import kernel
+
+SHARP_SD_S = 0.0025
+"""Smoothing that keeps a saccade's edges."""
+COARSE_SD_S = 0.012
+"""Smoothing that draws a small saccade out of noise; its peak then grows with its size."""
+BACKGROUND_S = 0.3
+"""The median velocity over this long follows pursuit and slow phases, but no saccade."""
+NOISE_SPAN_S = 2.0
+"""A video tracker's noise changes with gaze and pupil size, so it is measured this locally."""
+PEAK_SPREADS = 8.0
+EDGE_SPREADS = 3.0
+"""In median speeds about the background: 5.4 and 2 SD of Gaussian noise on one axis."""
+EDGE_SHARE = 0.04
+"""Of the peak velocity: where a saccade ends if noise does not hide that."""
+LEAST_SHARE = 0.004
+"""Of the fastest movements: the smallest peak that counts in a trace without noise."""
+LONGEST_S = 0.25
+WOBBLE_S = 0.04
+WOBBLE_SHARE = 0.6
+"""A movement this soon after a saccade, and at most this fast beside it, is its overshoot."""
+_COARSE_RATE_HZ = 100.0
+
+
+@attrs.frozen(eq=False)
+class Saccades:
+    """In time order and apart. `steps` is how far each carried the eye beyond its slow movement."""
+
+    starts: NDArray[np.int64]
+    ends: NDArray[np.int64]
+    steps: Floats
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    def __getitem__(self, chosen: NDArray[np.bool_] | NDArray[np.intp]) -> "Saccades":
+        return Saccades(self.starts[chosen], self.ends[chosen], self.steps[chosen])
+
+    def overlaps(self, other: "Saccades") -> NDArray[np.bool_]:
+        """Whether each shares a sample with one of the others."""
+        begun = np.searchsorted(other.starts, self.ends, side="right")
+        return begun > np.searchsorted(other.ends, self.starts)
+
+    def joined(self, other: "Saccades") -> "Saccades":
+        """These, and those others that overlap none of them."""
+        new = other[~other.overlaps(self)]
+        both = Saccades(
+            np.concatenate([self.starts, new.starts]),
+            np.concatenate([self.ends, new.ends]),
+            np.concatenate([self.steps, new.steps]),
+        )
+        return both[np.argsort(both.starts)]
+
+    def taken_from(self, x: Floats) -> Floats:
+        """The trace as if the slow movement had carried on through each saccade."""
+        if not len(self):
+            return x
+        return _taken_out(x, self.starts, self.ends, self.steps)
+
+
+@kernel
+def _taken_out(
+    x: Floats, starts: NDArray[np.int64], ends: NDArray[np.int64], steps: Floats
+) -> Floats:
+    level = np.empty(len(x))
+    shift, k = 0.0, 0
+    for i in range(len(x)):
+        if k < len(starts) and i >= ends[k]:
+            shift += steps[k]
+            k += 1
+        level[i] = x[i] - shift
+        if k < len(starts) and i > starts[k]:
+            rest = x[ends[k]] - steps[k] - x[starts[k]]
+            level[i] = x[starts[k]] - shift + rest * (i - starts[k]) / (ends[k] - starts[k])
+    return level
+
+
+@kernel
+def _episodes(
+    along: Floats, across: Floats, speed: Floats, spread: Floats, wobble: float
+) -> NDArray[np.int64]:
+    """The first and last sample of each fast movement in one direction."""
+    spans = np.empty((len(speed) // 2 + 1, 2), np.int64)
+    count, i, free, last_peak = 0, 0, 0, 0.0
+    while i < len(speed):
+        if speed[i] <= PEAK_SPREADS * spread[i]:
+            i += 1
+            continue
+        top, j = i, i
+        while (
+            j < len(speed)
+            and speed[j] > EDGE_SPREADS * spread[j]
+            and along[j] * along[top] + across[j] * across[top] > 0
+        ):
+            if speed[j] > speed[top]:
+                top = j
+            j += 1
+        edge = max(EDGE_SPREADS * spread[top], EDGE_SHARE * speed[top]) * speed[top]
+        start = end = top
+        while (
+            start > free and along[start - 1] * along[top] + across[start - 1] * across[top] > edge
+        ):
+            start -= 1
+        while end + 1 < j and along[end + 1] * along[top] + across[end + 1] * across[top] > edge:
+            end += 1
+        i = end + 1
+        if start - free > wobble or speed[top] > WOBBLE_SHARE * last_peak:
+            spans[count, 0], spans[count, 1] = start, end + 1
+            count += 1
+            free, last_peak = end + 1, speed[top]
+    return spans[:count]
+
+
+def _running_median(values: Floats, step: int, size: float) -> Floats:
+    """The running median over `size` samples, worked out on every `step`-th."""
+    coarse = ndimage.median_filter(values[::step], 2 * round(size / step / 2) + 1, mode="reflect")
+    return np.repeat(coarse, step)[: len(values)]
+
+
+def _at_scale(
+    axes: list[Floats], missing: NDArray[np.bool_], rate_hz: float, sd_s: float
+) -> tuple[list[Saccades], float]:
+    step = max(1, int(rate_hz / _COARSE_RATE_HZ))
+    smooth = [gaussian(x, sd_s * rate_hz) for x in axes]
+    velocities = [np.diff(y) for y in smooth]
+    slow = [_running_median(v, step, BACKGROUND_S * rate_hz) for v in velocities]
+    fast = [v - background for v, background in zip(velocities, slow, strict=True)]
+    speed = np.abs(fast[0]) if len(axes) == 1 else np.sqrt(fast[0] ** 2 + fast[1] ** 2)
+    seen = ~missing[1:]
+    usual = median(speed[::step][seen[::step]])
+    # A saccade also stands out from the slow movement itself, which matters where noise is low.
+    floor = max(0.7 * usual, LEAST_SHARE * float(speed.max()) / PEAK_SPREADS)
+    spread = _running_median(np.where(seen, speed, usual), 2 * step, NOISE_SPAN_S * rate_hz)
+    spread = np.maximum(np.maximum(spread, floor), np.abs(slow[0]) / PEAK_SPREADS)
+    if len(axes) == 2:
+        # The median speed of noise on two axes is 1.18 SD, and 0.67 SD on one.
+        spread *= 0.67 / 1.18
+    across = fast[1] if len(axes) == 2 else np.zeros(len(speed))
+    spans = _episodes(fast[0], across, speed, spread, WOBBLE_S * rate_hz)
+    starts, ends = spans[spans[:, 1] - spans[:, 0] <= LONGEST_S * rate_hz].T.copy()
+    found = [
+        Saccades(starts, ends, y[ends] - y[starts] - v[(starts + ends) // 2] * (ends - starts))
+        for y, v in zip(smooth, slow, strict=True)
+    ]
+    width = np.sqrt(2 * np.pi) * np.hypot(sd_s, COARSE_SD_S / 2) * rate_hz
+    return found, float(PEAK_SPREADS * usual * width)
+
+
+def find_saccades(x: Floats, missing: NDArray[np.bool_], rate_hz: float) -> tuple[Saccades, float]:
+    """The saccades of a trace without NaN, and the size of the smallest that its noise lets show."""
+    (sharp,), least_sharp = _at_scale([x], missing, rate_hz, SHARP_SD_S)
+    (faint,), least_faint = _at_scale([x], missing, rate_hz, COARSE_SD_S)
+    return sharp.joined(faint), min(least_sharp, least_faint)
+
+
+def find_oblique_saccades(
+    x: Floats, y: Floats, missing: NDArray[np.bool_], rate_hz: float
+) -> list[Saccades]:
+    """The saccades in the plane of two axes, with their steps on each."""
+    sharp, _ = _at_scale([x, y], missing, rate_hz, SHARP_SD_S)
+    faint, _ = _at_scale([x, y], missing, rate_hz, COARSE_SD_S)
+    return [a.joined(b) for a, b in zip(sharp, faint, strict=True)]

@@ -1,0 +1,119 @@
+"""Searches a trace for its oscillation, over all time scales and sizes."""
+
+import attrs
+import numpy as np
+from numpy.typing import NDArray
+
+from nystkit.recording import Floats
+from nystkit.segmentation.saccades import Saccades
+from nystkit.segmentation.samples import Samples, median
+from nystkit.segmentation.swings import Swings, find_swings
+from nystkit.signal.filters import gaussian
+
+FINEST_RATE_HZ = 120.0
+"""Eight samples to the fastest cycle."""
+COARSEST_CYCLE_SAMPLES = 16
+SIZE_STEP = 1.8
+"""The ratio of one trial size of swing to the next; an oscillation is found within a wider one."""
+MAX_SIZE_RANGE = 400.0
+"""The largest movement in a trace over the smallest swing that is tried."""
+NOISE_SWING_SD = 3.5
+"""Smaller swings than this many SD of the noise are mostly noise."""
+NOISY_SIZE_SD = 7.0
+NOISE_PENALTY = 0.4
+"""Swings up to about this many SD of the noise lose up to this much merit."""
+SPEED_WEIGHT = 0.08
+"""Merit for each factor e in speed: of two rhythms, the one that blurs vision is the nystagmus."""
+LEAST_MERIT = 0.2
+"""That of a random walk."""
+QUICK_PHASE_RANGE = 2.0
+"""A quick phase undoes its slow phase, and resembles the others, to within this factor."""
+MIN_QUICK_PHASES = 3
+
+
+@attrs.frozen(eq=False)
+class Candidate:
+    """An oscillation of about that cycle length (in samples) and size, in a version of a trace."""
+
+    x: Floats
+    merit: float
+    length: float
+    size: float
+
+
+def readings(x: Floats, saccades: Saccades) -> list[Floats]:
+    """The trace as it is, with only its likely quick phases left in, and with no saccade.
+
+    Where gaze shifts come as often as cycles, an oscillation shows only once they are out; but
+    which saccades are gaze shifts is known only once it has shown.
+    """
+    if not len(saccades):
+        return [x]
+    slow = x[saccades.starts[1:]] - x[saccades.ends[:-1]]
+    steps = saccades.steps[1:]
+    undoing = steps[_alike(-steps, slow)]
+    versions = [x, saccades.taken_from(x)]
+    if len(undoing) >= MIN_QUICK_PHASES:
+        size = median(np.abs(undoing))
+        ways = [way for way in (-1, 1) if np.mean(undoing * way > 0) > 0.3]
+        quick = np.any([_alike(saccades.steps, np.float64(way * size)) for way in ways], axis=0)
+        if not quick.all():
+            versions.insert(1, saccades[~quick].taken_from(x))
+    return versions
+
+
+def _alike(a: Floats, b: Floats | np.float64) -> NDArray[np.bool_]:
+    return (a * b > 0) & (
+        np.maximum(abs(a), abs(b)) < QUICK_PHASE_RANGE * np.minimum(abs(a), abs(b))
+    )
+
+
+def _bins(x: Floats, size: int) -> Floats:
+    return x[: len(x) - len(x) % size].reshape(-1, size) @ np.full(size, 1 / size)
+
+
+def trials(
+    y: Floats, least: float, most: float, missing: Floats, lengths: tuple[float, float]
+) -> list[Swings]:
+    """The swings for a ladder of smallest sizes, from `least` up to `most`."""
+    found = []
+    while not found or (least <= most and len(found[-1].likeness) > 1):
+        found.append(find_swings(y, least, missing, lengths))
+        least *= SIZE_STEP
+    return found
+
+
+def search(
+    x: Floats, samples: Samples, lengths: tuple[float, float], least_size: float
+) -> Candidate | None:
+    """The most regular oscillation in one reading of a trace.
+
+    Parameters
+    ----------
+    lengths
+        The shortest and longest cycle, in samples.
+    least_size
+        The smallest swing of interest.
+    """
+    step = max(1, int(samples.rate_hz / FINEST_RATE_HZ))
+    y, missing = _bins(x, step), _bins(samples.missing.astype(np.float64), step)
+    least_size = max(least_size, float(np.ptp(y)) / MAX_SIZE_RANGE)
+    noise = samples.noise / np.sqrt(step)
+    best: Candidate | None = None
+    smoothed = False
+    while least_size and len(y) > COARSEST_CYCLE_SAMPLES:
+        least = max(least_size, NOISE_SWING_SD * noise)
+        band = lengths[0] / step, lengths[1] / step
+        swings = max(trials(y, least, np.inf, np.cumsum(missing), band), key=lambda s: s.merit)
+        if swings.merit > LEAST_MERIT:
+            length, size = swings.typical()
+            merit = swings.merit + SPEED_WEIGHT * np.log(size / (length * step))
+            merit -= NOISE_PENALTY * np.exp(-((size / max(NOISY_SIZE_SD * noise, size / 10)) ** 2))
+            if best is None or merit > best.merit:
+                best = Candidate(x, merit, length * step, size)
+        if band[1] < 2 * COARSEST_CYCLE_SAMPLES:
+            break
+        if smoothed:
+            y, missing, step = _bins(y, 2), _bins(missing, 2), 2 * step
+        y, noise, smoothed = gaussian(y, 1.0), samples.noise_left(1.1 * step), True
+    return best

@@ -1,0 +1,81 @@
+"""Tells gaze shifts from quick phases: a gaze shift outruns what the oscillation does each cycle."""
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import ndimage
+
+from nystkit.recording import Floats
+from nystkit.segmentation.saccades import COARSE_SD_S, LONGEST_S, Saccades
+from nystkit.segmentation.samples import Samples, median, robust_sd
+from nystkit.segmentation.swings import Swings
+from nystkit.signal.filters import gaussian
+from nystkit.signal.gaps import runs_to_mask, true_runs
+
+NEIGHBOURS = 11
+"""Cycles that set the local peak velocity, which changes with gaze angle and over time."""
+LEAST_EXCESS = 1.4
+EXCESS_SD = 3.0
+"""A gaze shift exceeds that peak by this factor, and by this many SD of its variation."""
+NOISE_SD = 2.5
+"""A further allowance for the noise of the velocity."""
+REACH_CYCLES = 3.0
+"""Further than this from any regular cycle, the nystagmus has paused and has no quick phases."""
+QUICK_WAY_RATIO = 1.5
+RETURN_RATIO = 1.4
+"""Where one way is that much faster, a saccade that way is a quick phase however large, unless it
+goes this much further than the slow phase before it."""
+
+
+def _ends_a_beat(runs: NDArray[np.intp], y: Floats, swings: Swings, way: int) -> NDArray[np.bool_]:
+    """Whether each fast run only undoes the slow swing before it."""
+    within = (np.searchsorted(swings.turns, runs.mean(axis=1)) - 1).clip(1, len(swings.sizes) - 1)
+    start, turn, end = (swings.turns[within + step] for step in (-1, 0, 1))
+    away, back = way * (y[start] - y[turn]), way * (y[end] - y[turn])
+    inside = (turn <= runs[:, 1]) & (runs[:, 0] <= end) & (way * swings.sizes[within] > 0)
+    ends: NDArray[np.bool_] = inside & (back > 0) & (back < RETURN_RATIO * away)
+    return ends & ~np.isin(within - 1, within)
+
+
+def find_gaze_shifts(
+    samples: Samples, reading: Floats, swings: Swings, saccades: Saccades
+) -> Saccades:
+    """The gaze shifts of a trace, given the `swings` that one `reading` of it showed."""
+    sd = max(COARSE_SD_S * samples.rate_hz, 0.5)
+    y = gaussian(samples.x, sd)
+    velocity = np.diff(y)
+    own = velocity if reading is samples.x else np.diff(gaussian(reading, sd))
+    noise = NOISE_SD * samples.noise_left(sd) / (np.sqrt(2) * sd)
+    regular = swings.regular()
+    used = np.unique(regular[:, None] + np.arange(4))
+    outrunning = np.zeros(len(velocity), dtype=np.bool_)
+    usual = {}
+    for way in (-1, 1):
+        ones = used[swings.sizes[used] * way > 0]
+        peaks = np.maximum.reduceat(way * own, swings.turns)[ones]
+        usual[way] = median(peaks)
+        logs = np.log(np.maximum(peaks, np.abs(swings.sizes[ones]) / len(own)))
+        local = ndimage.median_filter(logs, NEIGHBOURS, mode="mirror")
+        excess = max(np.log(LEAST_EXCESS), EXCESS_SD * robust_sd(logs - local))
+        limits = np.exp(local + excess) + noise
+        fast = np.flatnonzero(way * velocity > limits.min())
+        outrunning[fast] |= way * velocity[fast] > np.interp(fast, swings.centres[ones], limits)
+
+    runs = true_runs(outrunning)
+    runs = runs[runs[:, 1] - runs[:, 0] <= LONGEST_S * samples.rate_hz]
+    for way in (-1, 1):
+        if usual[way] > QUICK_WAY_RATIO * usual[-way]:
+            runs = runs[~_ends_a_beat(runs, y, swings, way)]
+    # A run may be a saccade already timed. Its middle tells, as smoothing spreads its edges.
+    middles = runs.sum(axis=1) // 2
+    cores = Saccades(middles, middles, velocity[middles])
+    timed = np.zeros(len(saccades), dtype=np.bool_)
+    for way in (-1, 1):
+        timed |= (saccades.steps * way > 0) & saccades.overlaps(cores[cores.steps * way > 0])
+    reach = round(REACH_CYCLES * swings.typical()[0])
+    active = Saccades(swings.turns[used] - reach, swings.turns[used + 1] + reach, used * 0.0)
+    shifts = saccades[timed | ~saccades.overlaps(active)]
+
+    margin = round(1.5 * sd)
+    others = runs[~cores.overlaps(shifts)] + np.array([-margin, margin])
+    starts, ends = true_runs(runs_to_mask(others, len(velocity))).T.copy()
+    return shifts.joined(Saccades(starts, ends, samples.x[ends] - samples.x[starts]))
