@@ -64,11 +64,9 @@ def _values(summary: Summary, headline: _Headline, traces: list[Place]) -> list[
     return values
 
 
-def _measure(headline: _Headline, among: list[_Headline]) -> dict[str, Any]:
-    analyser, spec = headline
-    namesakes = sum(other.name == spec.name for _, other in among) > 1 and analyser != "clinical"
+def _measure(analyser: str, spec: MeasureSpec) -> dict[str, Any]:
     return {
-        "title": wording.title(spec.name) + (f" ({analyser})" if namesakes else ""),
+        "title": wording.headline_title(analyser, spec.name),
         "unit": spec.unit,
         "description": spec.description,
         "zero_without_nystagmus": spec.zero_without_nystagmus,
@@ -130,7 +128,7 @@ def write_dataset_page(
     for headline in headlines:
         values = [_values(one.summary, headline, traces) for one in listed]
         if any(value is not None for each in values for value in each):
-            measures[headline] = _measure(headline, headlines) | {"values": values}
+            measures[headline] = _measure(*headline) | {"values": values}
     numeric = [headline for headline in measures if not headline[1].labels]
     columns = [headline for headline in numeric if headline[0] == "clinical"] or numeric
     sessions = session_order(folder, (one.entities for one in listed if one.entities))

@@ -9,7 +9,8 @@ from nystkit.report import wording
 from nystkit.report.wording import AXIS_NAMES, EYE_NAMES, Place
 from nystkit.results import Result
 
-_Entry = tuple[MeasureSpec, dict[Place, Measure]]
+_Entry = tuple[str, MeasureSpec, dict[Place, Measure]]
+"""An analyser, one of its measures, and what it found for each place."""
 
 
 def _entries(results: Iterable[Result]) -> list[_Entry]:
@@ -18,7 +19,7 @@ def _entries(results: Iterable[Result]) -> list[_Entry]:
         found: dict[str, dict[Place, Measure]] = {}
         for measure in result.output.measures:
             found.setdefault(measure.name, {})[measure.eye, measure.axis] = measure
-        entries += [(spec, found[spec.name]) for spec in result.specs if spec.name in found]
+        entries += [(result.step.name, s, found[s.name]) for s in result.specs if s.name in found]
     return entries
 
 
@@ -32,9 +33,9 @@ def _cell(measure: Measure | None) -> dict[str, Any]:
     return {"status": "ok", "text": wording.number(measure.value), "interval": interval}
 
 
-def _table(entries: list[_Entry]) -> dict[str, Any]:
+def _table(entries: list[_Entry], headlines: bool) -> dict[str, Any]:
     places = wording.in_reading_order(
-        place for _, found in entries for place, m in found.items() if m.status == "ok"
+        place for _, _, found in entries for place, m in found.items() if m.status == "ok"
     )
     return {
         "columns": [
@@ -42,11 +43,13 @@ def _table(entries: list[_Entry]) -> dict[str, Any]:
         ],
         "rows": [
             {
-                "title": wording.title(spec.name),
+                "title": wording.headline_title(analyser, spec.name)
+                if headlines
+                else wording.title(spec.name),
                 "spec": spec,
                 "cells": [_cell(found.get(place)) for place in places],
             }
-            for spec, found in entries
+            for analyser, spec, found in entries
         ],
     }
 
@@ -54,17 +57,17 @@ def _table(entries: list[_Entry]) -> dict[str, Any]:
 def measure_tables(results: Iterable[Result], headlines: bool = False) -> list[dict[str, Any]]:
     """One table for each scope. Rows and columns without any value are left out."""
     scopes: dict[str, list[_Entry]] = {"trace": []}
-    for spec, found in _entries(results):
+    for analyser, spec, found in _entries(results):
         if (spec.headline or not headlines) and any(m.status == "ok" for m in found.values()):
-            scopes.setdefault(spec.scope, []).append((spec, found))
-    return [_table(entries) for entries in scopes.values() if entries]
+            scopes.setdefault(spec.scope, []).append((analyser, spec, found))
+    return [_table(entries, headlines) for entries in scopes.values() if entries]
 
 
 def omissions(result: Result, traces: list[Place]) -> list[dict[str, str]]:
     """An analyser's measures without a value, grouped by the reason and the traces concerned."""
     entries = _entries([result])
     groups: dict[tuple[str, str, tuple[Place, ...]], list[str]] = {}
-    for spec, found in entries:
+    for _, spec, found in entries:
         causes: dict[tuple[str, str], list[Place]] = {}
         for place in wording.in_reading_order(found):
             if (measure := found[place]).status != "ok":
@@ -72,7 +75,7 @@ def omissions(result: Result, traces: list[Place]) -> list[dict[str, str]]:
         for (status, reason), places in causes.items():
             where = () if len(places) == len(found) else tuple(places)
             groups.setdefault((status, reason, where), []).append(wording.title(spec.name))
-    per_trace = sum(spec.scope == "trace" for spec, _ in entries)
+    per_trace = sum(spec.scope == "trace" for _, spec, _ in entries)
     return [
         {
             "analyser": wording.analyser_title(result.step.name),

@@ -1,5 +1,6 @@
 """A methods paragraph for a paper, from the record of what ran."""
 
+import re
 from collections.abc import Mapping
 
 from nystkit.provenance import Step
@@ -8,11 +9,13 @@ from nystkit.results import Results
 from nystkit.versions import __version__
 
 _OWN_VERSION = f"nystkit {__version__}"
+_STARTS_WITH_VERB = re.compile(r"[A-Za-z]+[^isu\W]s (?!(and|at|by|for|from|in|of|or|per|with)\b)")
+"""Tells a summary such as "Finds cycles" from one such as "The spectrum" or "Cycles of drift"."""
 
 
 def _setting(value: object) -> str:
     if value is None:
-        return "automatic"
+        return "unset"
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, Mapping):
@@ -22,11 +25,11 @@ def _setting(value: object) -> str:
     return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
 
 
-def _mention(step: Step, references: list[str]) -> str:
+def _mention(step: Step, kind: str, references: list[str]) -> str:
     """A step's name, with its version, parameters and citation."""
     details = [] if step.version == _OWN_VERSION else [step.version]
     details += [f"{name} = {_setting(value)}" for name, value in step.parameters.items()]
-    text = f"“{step.name}”" + (f" ({', '.join(details)})" if details else "")
+    text = f"the “{step.name}” {kind}" + (f" ({', '.join(details)})" if details else "")
     if not step.citation:
         return text
     if step.citation not in references:
@@ -34,12 +37,21 @@ def _mention(step: Step, references: list[str]) -> str:
     return f"{text} [{references.index(step.citation) + 1}]"
 
 
-def _explained(opening: str, step: Step) -> str:
+def _sentence(step: Step, kind: str, references: list[str]) -> str:
     summary = step.summary.rstrip(".")
-    # An abbreviation or a name such as CSC-PCT keeps its capitals.
-    if summary[1:2].islower() or summary[1:2] == " ":
-        summary = summary[0].lower() + summary[1:]
-    return f"{opening}: {summary}." if summary else f"{opening}."
+    # An abbreviation such as CSC-PCT keeps its capitals.
+    if not summary[1:2].isupper():
+        summary = summary[:1].lower() + summary[1:]
+    if not _STARTS_WITH_VERB.match(summary):
+        summary = f"gives {summary}" if summary else "was run"
+    return f"{wording.capitalised(_mention(step, kind, references))} {summary}."
+
+
+def _shared_and_own(chain: tuple[Step, ...]) -> tuple[tuple[Step, ...], tuple[Step, ...]]:
+    """The steps up to the segmentation, which every analyser shares, and those after it."""
+    names = [step.name for step in chain]
+    shared = names.index("segmentation") + 1 if "segmentation" in names else 0
+    return chain[:shared], chain[shared:]
 
 
 def _recording_sentences(results: Results) -> list[str]:
@@ -63,21 +75,18 @@ def methods(results: Results) -> tuple[str, list[str]]:
     """The paragraph, and the references that it cites by number."""
     sentences = _recording_sentences(results)
     references: list[str] = []
-    told: list[Step] = []
-    for step in results.recording.history:
-        sentences.append(f"The samples came through {_mention(step, references)}.")
-    for result in results.by_analyser.values():
-        names = [step.name for step in result.chain]
-        shared = names.index("segmentation") + 1 if "segmentation" in names else 0
-        for step in result.chain[:shared]:
-            if step not in told:
-                told.append(step)
-                opening = f"All traces went through {_mention(step, references)}"
-                sentences.append(_explained(opening, step))
-        opening = f"The analyser {_mention(result.step, references)} was run"
-        if own := [_mention(step, references) for step in result.chain[shared:]]:
-            opening += f" after {', then '.join(own)}"
-        sentences.append(_explained(opening, result.step))
+    if history := [_mention(step, "step", references) for step in results.recording.history]:
+        sentences.append(f"The samples came from {', then '.join(history)}.")
+    ran = [results.by_analyser[name] for name in wording.clinic_first(results.by_analyser)]
+    shared = [step for result in ran for step in _shared_and_own(result.chain)[0]]
+    sentences += dict.fromkeys(_sentence(step, "step", references) for step in shared)
+    sentences += [_sentence(result.step, "analyser", references) for result in ran]
+    users: dict[str, list[str]] = {}
+    for result in ran:
+        if own := [_mention(s, "step", references) for s in _shared_and_own(result.chain)[1]]:
+            users.setdefault(", then ".join(own), []).append(f"“{result.step.name}”")
+    for chain, names in users.items():
+        sentences.append(f"For {wording.listing(names)}, traces first went through {chain}.")
     sentences.append(
         "Positive values are rightward and upward from the participant's side, amplitudes are "
         "peak to peak, and intervals are 95% intervals."

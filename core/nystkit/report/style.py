@@ -67,6 +67,8 @@ def plot_layout() -> dict[str, Any]:
         "hovermode": "closest",
         "hoverlabel": {"bgcolor": "#fff", "namelength": -1, "font": {"color": INK, "size": 12}},
         "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "font": {"size": 11}},
+        # plotly otherwise offers a button that uploads the figure's data.
+        "modebar": {"remove": ["sendChartToCloud"]},
         "barmode": "overlay",
         "bargap": 0.06,
     }

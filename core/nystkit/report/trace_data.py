@@ -43,7 +43,8 @@ def excerpt_s(results: Results, place: Place) -> tuple[float, float]:
     length_s = _EXCERPT_S
     if len(cycles):
         period_s = float(np.median(np.diff(cycles)))
-        length_s = float(np.clip(length_s, *(count * period_s for count in _EXCERPT_CYCLES)))
+        fewest, most = _EXCERPT_CYCLES
+        length_s = min(max(length_s, fewest * period_s), most * period_s)
     if length_s >= recording.duration_s:
         return 0.0, recording.duration_s
     times_s = np.linspace(0, recording.duration_s, int(20 * recording.duration_s / length_s))

@@ -1,6 +1,7 @@
 """Names and numbers as a clinician reads them."""
 
 import math
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TypeAlias
 
@@ -19,7 +20,20 @@ EYE_NAMES = {
 AXIS_NAMES = {"x": "horizontal", "y": "vertical", "torsion": "torsional"}
 VERDICTS = ("good", "fair", "poor", "unusable")
 
-_ABBREVIATIONS = {"anaf", "bcea", "csc", "cv", "nafx", "noff", "pan", "pct", "rms", "sd", "snr"}
+_ABBREVIATIONS = {
+    "anaf",
+    "bcea",
+    "csc",
+    "cv",
+    "mad",
+    "nafx",
+    "noff",
+    "pan",
+    "pct",
+    "rms",
+    "sd",
+    "snr",
+}
 _TITLES = {
     "clinical": "Clinical measures",
     "csc-pct": "Waveform (CSC-PCT)",
@@ -41,13 +55,21 @@ def capitalised(text: str) -> str:
 
 def title(name: str) -> str:
     """The heading for an analyser, a measure or a column: ``Slow phase velocity``."""
-    words = name.replace("_", " ").replace("-", " ").split()
-    return capitalised(" ".join(w.upper() if w in _ABBREVIATIONS else w for w in words))
+    words = re.split("([ -])", name.replace("_", " "))
+    return capitalised("".join(w.upper() if w in _ABBREVIATIONS else w for w in words))
 
 
 def analyser_title(name: str) -> str:
     """The heading of an analyser's section."""
-    return _TITLES.get(name) or title(name)
+    return _TITLES.get(name) or title(name.replace("-", " "))
+
+
+def headline_title(analyser: str, measure: str) -> str:
+    """A measure's name away from its analyser's section: ``Attractor class``."""
+    name = title(measure)
+    if analyser == "clinical" or " " in name or name.isupper():
+        return name
+    return f"{title(analyser)} {name.lower()}"
 
 
 def category(label: str) -> str:

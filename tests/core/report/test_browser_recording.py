@@ -170,3 +170,11 @@ def test_a_page_without_labels_results_or_valid_samples_opens(visit, lab_results
     show_viewer(page)
     assert "not calibrated (px)" in page.inner_text("header")
     assert page.locator("#review").count() == 0
+
+
+def test_a_figure_on_its_own_offers_no_upload(visit, lab_results, tmp_path):
+    file, ready = tmp_path / "alone.html", "document.body.dataset.ready = ''"
+    lab_results.figure("my-lab", "mixed").write_html(file, post_script=ready)
+    buttons = visit(file).locator(".modebar-btn").evaluate_all("all => all.map(b => b.ariaLabel)")
+    assert any("Download" in label for label in buttons)
+    assert not any("Share" in label for label in buttons)

@@ -2,8 +2,6 @@
 
 const PLOT_CONFIG = {
   displaylogo: false,
-  // plotly otherwise offers a button that uploads the figure's data.
-  showSendToCloud: false,
   modeBarButtons: [["toImage", "autoScale2d"]],
   toImageButtonOptions: { format: "svg", filename: "figure" },
   typesetMath: false,

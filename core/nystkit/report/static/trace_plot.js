@@ -120,7 +120,7 @@ function traceFigure({ trace, rows, view, exclusions, pixels, sameScale, style }
     };
     const addAlong = (kind) => dense || add(kind, alongLayer(spans[kind], style.marks[kind], row.samples, trace.rate_hz, pixelS));
     for (const [kind, mark] of Object.entries(style.marks)) {
-      if (!mark.width) add(kind, bandLayer(spans[kind], mark, shown, pixelS));
+      if (!mark.width) add(kind, bandLayer(spans[kind], mark, shown, 2 * pixelS));
     }
     const target = targetLayer(trace.targets[row.axis], trace.rate_hz, view, pixels);
     add("target", { ...target, line: { color: style.colours.third, width: 1.3, dash: "dash" } });
