@@ -24,6 +24,8 @@ class TraceMap:
         The SD of the calibrated points about their targets.
     points
         How many points the fit rests on: one for each fixed target shown, more for a moving one.
+    missed
+        How many more were left out, as targets that the eye was not on.
     source
         The name of the recording that it was fitted to.
     """
@@ -35,6 +37,7 @@ class TraceMap:
     offset_deg: float
     error_deg: float
     points: int
+    missed: int = 0
     source: str = ""
 
     @property
