@@ -1,6 +1,6 @@
 """``python -m nystkit``."""
 
-from nystkit.cli.app import main
+from nystkit.cli.main import main
 
 if __name__ == "__main__":
     main()

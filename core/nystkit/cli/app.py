@@ -1,7 +1,6 @@
-"""The ``nystkit`` program."""
+"""The Typer app, and the place where errors become messages."""
 
 import importlib
-import sys
 from typing import Annotated, Any
 
 import typer
@@ -80,8 +79,7 @@ def _nystkit(
     """Measure nystagmus in eye-tracker recordings, the same way at every site."""
 
 
-def main() -> None:
-    """Run the program."""
-    # A console that cannot show a character of a path or a note must not end the run.
-    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
-    app(prog_name="nystkit")
+def overview() -> str:
+    """The text of ``nystkit --help``."""
+    group = typer.main.get_command(app)
+    return group.get_help(typer.Context(group, info_name="nystkit"))

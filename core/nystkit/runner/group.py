@@ -1,7 +1,7 @@
 """The group level: ``measures.tsv``, rebuilt from the stored results of each recording."""
 
 import contextlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 
@@ -25,6 +25,8 @@ from nystkit.storage.records import read_record
 from nystkit.storage.settings import structure
 from nystkit.storage.tsv import format_tsv, read_tsv
 from nystkit.versions import BIDS_VERSION_KEY, FORMAT_VERSION, require_readable
+
+_NAMES_SHOWN = 5
 
 
 @attrs.frozen
@@ -72,11 +74,10 @@ class Group:
 
 @attrs.frozen
 class Gathered:
-    """What the group level met: errors by recording, and those that it left out."""
+    """What the group level met: errors by recording, and what a reader of the table must know."""
 
     failures: dict[str, tuple[str, ...]]
-    left_out: list[str]
-    mixed: list[str]
+    notices: tuple[str, ...]
 
 
 def write_group(
@@ -123,11 +124,23 @@ def write_group(
     write_json(sidecar, column_descriptions(MEASURE_COLUMNS) | about)
     if file_digest(table) != before:
         page.unlink(missing_ok=True)
+    notices = tuple(_notices(left_out, methods))
     if report:
         messages = {stem: "; ".join(errors) for stem, errors in failed.items()}
-        write_dataset_page(out_dir, methods.specs, messages)
-    mixed = [name for name, ways in methods.analysers.items() if len(ways) > 1]
-    return Gathered(failed, left_out, mixed)
+        write_dataset_page(out_dir, methods.specs, messages, notices)
+    return Gathered(failed, notices)
+
+
+def _notices(left_out: Sequence[str], methods: Methods) -> Iterator[str]:
+    if left_out:
+        more = len(left_out) - _NAMES_SHOWN
+        names = ", ".join(left_out[:_NAMES_SHOWN]) + (f" and {more} more" if more > 0 else "")
+        yield f"Not in the table, for lack of current results: {names}. Run them to add them."
+    if mixed := [name for name, ways in methods.analysers.items() if len(ways) > 1]:
+        yield (
+            f"The rows of {', '.join(mixed)} come from more than one protocol or version. "
+            "Run all participants with one before you pool them."
+        )
 
 
 def _discard_removed(recordings: Sequence[StoredRecording], out_dir: Path) -> None:

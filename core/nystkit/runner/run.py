@@ -31,17 +31,14 @@ class RunSummary:
         How many recordings were worked on, and how many were up to date.
     failures
         The errors by recording, and under ``plugins`` those that kept a plugin from loading.
-    left_out
-        Recordings with no current results, and so with no rows in ``measures.tsv``.
-    mixed
-        Analysers whose rows come from more than one protocol or version.
+    notices
+        Sentences on recordings that have no rows, and on rows from different protocols.
     """
 
     analysed: int
     reused: int
     failures: Mapping[str, tuple[str, ...]]
-    left_out: tuple[str, ...] = ()
-    mixed: tuple[str, ...] = ()
+    notices: tuple[str, ...] = ()
 
 
 def run(
@@ -108,7 +105,7 @@ def run(
     summary = RunSummary(analysed, reused, failures)
     if level != "participant":
         group = write_group(find_recordings(root) if labels else chosen, out, failures, report)
-        summary = RunSummary(analysed, reused, group.failures, (*group.left_out,), (*group.mixed,))
+        summary = RunSummary(analysed, reused, group.failures, group.notices)
     problems = tuple(installed_plugins().problems)
     # With no analyser named, a plugin that did not load may be one whose rows are now missing.
     if problems and level != "group" and not (request.analysers or request.protocol.analysers):

@@ -5,7 +5,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from nystkit.bids import ensure_dataset, store_recording
+from nystkit.bids import store_recording, without_file_name
 from nystkit.entities import Entities
 from nystkit.pipeline.protocol import Protocol, as_protocol, make_plan
 from nystkit.reading import read
@@ -42,9 +42,8 @@ def analyse_file(
     out, entities = Path(out_dir).resolve(), entities or Entities("01")
     protocol = as_protocol(protocol)
     make_plan(protocol, analysers)
-    recording = read(file, **reader_options)
+    recording = without_file_name(read(file, **reader_options), Path(file))
     prepare_derivative(out, out / RAW_FOLDER)
-    ensure_dataset(out / RAW_FOLDER)
     store_recording(recording, out / RAW_FOLDER, entities, overwrite=overwrite)
     return run(
         out / RAW_FOLDER,

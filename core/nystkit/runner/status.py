@@ -16,7 +16,7 @@ from nystkit.storage.records import read_record
 
 @attrs.frozen
 class Status:
-    """Written last, and removed before anything changes.
+    """What a recording's stored results were made from. It is written after all that it lists.
 
     Parameters
     ----------
@@ -63,12 +63,15 @@ def read_status(file: Path) -> Status | None:
 
 
 def discard(place: Place, keep: Collection[str] = ()) -> None:
-    """Remove a recording's stored results, but for those of the analysers in `keep`."""
-    files = place.own_files
-    for record in set(place.results()) - {place.result(name) for name in keep}:
-        files.append(record)
+    """Remove a recording's stored results, but for those of the analysers in `keep`.
+
+    A file goes before the one that lists it, so that the next run can finish a killed removal.
+    """
+    files = []
+    for record in sorted(set(place.results()) - {place.result(name) for name in keep}):
         with contextlib.suppress(InputError):
-            files += read_record(ResultRecord, record).files(record)
-    for file in files:
+            files += read_record(ResultRecord, record).parts(record)
+        files.append(record)
+    for file in (*files, *place.own_files):
         if file.name.startswith(place.entities.stem):
             file.unlink(missing_ok=True)

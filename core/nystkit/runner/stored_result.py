@@ -69,11 +69,11 @@ class ResultRecord:
     arrays: tuple[str, ...]
     figures: tuple[StoredFigure, ...]
 
-    def files(self, file: Path) -> list[Path]:
-        """The record, which is stored as `file`, and every file that belongs to it."""
+    def parts(self, file: Path) -> list[Path]:
+        """The files that belong to the record, which is stored as `file`."""
         tables = [file.with_name(Path(table.file).name) for table in self.tables.values()]
         arrays = [file.with_suffix(".npz")] if self.arrays or self.figures else []
-        return [file, *arrays, *tables, *(table.with_suffix(".json") for table in tables)]
+        return [*arrays, *tables, *(table.with_suffix(".json") for table in tables)]
 
 
 def write_result(

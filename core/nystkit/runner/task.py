@@ -95,9 +95,10 @@ def _process(stored: StoredRecording, request: Request) -> tuple[str, ...]:
     for name, result in results.by_analyser.items():
         file = place.result(name)
         if name in reuse:
-            files += read_record(ResultRecord, file).files(file)
+            record = read_record(ResultRecord, file)
         else:
-            files += write_result(result, place, inputs, made_by[name]).files(file)
+            record = write_result(result, place, inputs, made_by[name])
+        files += [file, *record.parts(file)]
         errors += [f"{name}: {error}" for error in result.errors]
     about = "Cycles, phases and gaze shifts, and what the cleaning took out."
     beats = place.write_table("beats", results.beats, about, inputs, BEAT_COLUMNS)
@@ -119,7 +120,7 @@ def _reusable(place: Place, inputs: Inputs, made_by: Mapping[str, Method]) -> di
         with contextlib.suppress(InputError):
             record = read_record(ResultRecord, file)
             same = (record.inputs, record.method) == (inputs, method)
-            if same and all(part.is_file() for part in record.files(file)):
+            if same and all(part.is_file() for part in record.parts(file)):
                 found[name] = read_result(file)
     return {name: result for name, result in found.items() if not result.errors}
 

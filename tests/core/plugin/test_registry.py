@@ -49,5 +49,5 @@ def test_listing_imports_no_numpy(argument):
         check=True,
     )
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
-    assert "typer" in imported
+    assert "nystkit.cli.main" in imported
     assert not imported & {"numpy", "polars", "scipy", "numba"}

@@ -128,15 +128,15 @@ def test_rows_stay_while_they_hold(raw, out):
     assert analysers() == {"fourier"}
     assert not list(out.rglob("*quality*"))
     summary = nystkit.run(raw, out, participants="03", **FOURIER)
-    assert summary.mixed == ("fourier",)
-    assert summary.left_out == ("sub-04_task-fixation",)
+    assert "current results: sub-04_task-fixation." in summary.notices[0]
+    assert "rows of fourier come from more than one protocol" in summary.notices[1]
 
 
 def test_removed_and_outdated_recordings_lose_their_rows(raw, out, add_recording):
     nystkit.run(raw, out, analysers="fourier")
     shutil.rmtree(raw / "sub-03")
     add_recording(raw, Entities("04"), 5)
-    assert nystkit.run(raw, out, "group").left_out == ("sub-04_task-fixation",)
+    assert "sub-04_task-fixation" in nystkit.run(raw, out, "group").notices[0]
     assert peaks(out) == {"sub-02": 2}
     assert not list(out.rglob("sub-03*"))
 

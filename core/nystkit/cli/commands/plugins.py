@@ -1,6 +1,6 @@
 """``nystkit plugins``."""
 
-import typer
+import sys
 
 
 def command() -> None:
@@ -12,11 +12,10 @@ def command() -> None:
 
     registry = installed_plugins()
     for title, plugins in registry.by_kind.items():
-        typer.secho(title.capitalize(), bold=True)
+        print(title.capitalize())
         for name, plugin in plugins.items():
             origin = "" if plugin.is_built_in else f" [{plugin.version}]"
-            typer.echo(f"  {name:<18} {plugin.descriptor.summary}{origin}")
-    for problem in registry.problems:
-        typer.echo(problem, err=True)
+            print(f"  {name:<18} {plugin.descriptor.summary}{origin}")
     if registry.problems:
-        raise typer.Exit(1)
+        print(*registry.problems, sep="\n", file=sys.stderr)
+        sys.exit(1)

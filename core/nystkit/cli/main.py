@@ -1,0 +1,21 @@
+"""Starts the program."""
+
+import sys
+
+
+def main() -> None:
+    """Run the command line."""
+    # A console that cannot show a character of a path or a note must not end the run.
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    # These two have nothing to parse, and typer's parser takes longer to load than they to run.
+    if sys.argv[1:] == ["plugins"]:
+        from nystkit.cli.commands.plugins import command
+
+        command()
+        return
+    from nystkit.cli.app import app, overview
+
+    if sys.argv[1:] == ["--help"]:
+        print(overview())
+    else:
+        app(prog_name="nystkit")
