@@ -10,11 +10,11 @@ from nystkit.events import Event
 from nystkit.reading.channel_map import Mapped, is_eye_position, map_channels
 from nystkit.reading.delimited import TextTable
 from nystkit.reading.grid import TimeGrid, time_grid
+from nystkit.reading.losses import blank_lost, blank_saturated
 from nystkit.reading.profile import Profile
 from nystkit.reading.scaling import scale_channels
 from nystkit.reading.source import Source
-from nystkit.recording import EYES, Floats, Recording
-from nystkit.signal.gaps import true_runs
+from nystkit.recording import Floats, Recording
 from nystkit.units import SECONDS_PER_UNIT, canonical_time_unit
 
 _DEDUCIBLE_TIME_UNITS = ("s", "ms", "us", "ns")
@@ -36,15 +36,15 @@ def _load(source: Source, mapping: dict[str, Mapped]) -> dict[str, Floats]:
 
 def _without_padding(times: Floats, values: Iterable[Floats]) -> Floats:
     """No time for rows of zeros at the end, which a buffer of fixed size leaves unused."""
-    if times[-1] != 0 or not times.any():
+    if times[-1] != 0 or not np.nan_to_num(times).any():
         return times
-    used = np.flatnonzero(np.any([times, *values], axis=0))[-1] + 1
+    used = np.flatnonzero(np.nan_to_num([times, *values]).any(axis=0))[-1] + 1
     return np.concatenate([times[:used], np.full(len(times) - used, np.nan)])
 
 
-def _seconds_per_unit(
+def _time_unit(
     times: Floats, mapped: Mapped, source: Source, profile: Profile, rate: float | None
-) -> float:
+) -> str:
     own_column = "time" not in profile.channels or source.channels.get("time") == mapped.column
     stated = mapped.unit or (source.time_unit if own_column else None)
     stated = stated and canonical_time_unit(stated)
@@ -55,17 +55,15 @@ def _seconds_per_unit(
             "Leave the time unit out, or correct the column's name.",
         )
     unit = profile.time_unit or stated
-    if unit == "samples":
-        return 1 / _require_rate(rate, source)
-    if unit is not None:
-        return SECONDS_PER_UNIT[unit]
+    if unit:
+        return unit
     # These units lie a thousandfold apart, so a known rate leaves only one of them possible.
     steps = np.diff(times[np.isfinite(times)])
     if rate and (steps > 0).any():
         step = np.median(steps[steps > 0])
-        for scale in map(SECONDS_PER_UNIT.__getitem__, _DEDUCIBLE_TIME_UNITS):
-            if 1 / 30 < step * scale * rate < 30:
-                return scale
+        for unit in _DEDUCIBLE_TIME_UNITS:
+            if 1 / 30 < step * SECONDS_PER_UNIT[unit] * rate < 30:
+                return unit
     raise InputError(
         f"it does not give the unit of the time column {mapped.column!r}",
         "Give --time-unit: s, ms, us, ns, or samples for a counter.",
@@ -83,40 +81,6 @@ def _require_rate(rate: float | None, source: Source) -> float:
     return rate
 
 
-def _blank_lost(values: dict[str, Floats], source: Source, profile: Profile) -> None:
-    codes = [*source.missing, *profile.missing]
-    for channel, x in values.items():
-        lost = np.isinf(x) | np.isin(x, codes) if codes else np.isinf(x)
-        if lost.any():
-            values[channel] = np.where(lost, np.nan, x)
-    for eye in EYES if profile.missing_at_origin else ():
-        pair = [channel for channel in (f"{eye}_x", f"{eye}_y") if channel in values]
-        lost = np.all([values[channel] == 0 for channel in pair], axis=0)
-        for channel in values if pair else ():
-            if channel.startswith(eye):
-                values[channel] = np.where(lost, np.nan, values[channel])
-
-
-def _blank_saturated(
-    values: dict[str, Floats],
-    mapping: dict[str, Mapped],
-    source: Source,
-    profile: Profile,
-    times_s: Floats,
-    rate: float,
-) -> Iterator[Event]:
-    for channel in filter(is_eye_position, values):
-        limits = profile.saturation or source.ranges.get(mapping[channel].column)
-        if limits:
-            x = values[channel]
-            saturated = ((x <= limits[0]) | (x >= limits[1])) & np.isfinite(times_s)
-            values[channel] = np.where(saturated, np.nan, x)
-            eye, _, axis = channel.partition("_")
-            for start, stop in true_runs(saturated).tolist():
-                duration_s = times_s[stop - 1] - times_s[start] + 1 / rate
-                yield Event(times_s[start], duration_s, "saturation", eye, axis)
-
-
 def _on_grid(events: Iterable[Event], grid: TimeGrid) -> Iterator[Event]:
     for event in events:
         onset_s = grid.seconds(event.onset_s)
@@ -128,29 +92,34 @@ def assemble(source: Source, profile: Profile) -> Recording:
     """Apply the channel map, missing values, saturation, units, signs and time grid."""
     mapping = map_channels(source, profile)
     values = _load(source, mapping)
-    rate = profile.sampling_rate_hz or source.sampling_rate_hz
+    first_column = next(m.column for channel, m in mapping.items() if is_eye_position(channel))
+    stated_rate = source.column_rates_hz.get(first_column, source.sampling_rate_hz)
+    rate = profile.sampling_rate_hz or stated_rate
     metadata = {**source.metadata, **profile.metadata}
     grid = None
     if "time" in values:
         times = values.pop("time")
         times = _without_padding(times, values.values())
-        times_s = times * _seconds_per_unit(times, mapping["time"], source, profile, rate)
+        unit = _time_unit(times, mapping["time"], source, profile, rate)
+        counted = unit == "samples"
+        times_s = times / _require_rate(rate, source) if counted else times * SECONDS_PER_UNIT[unit]
         grid = time_grid(times_s, rate)
         rate = grid.sampling_rate_hz
-        metadata["MeasuredSamplingFrequency"] = grid.measured_rate_hz
+        if not counted:
+            metadata["MeasuredSamplingFrequency"] = grid.measured_rate_hz
         events = list(source.events)
     else:
         rate = _require_rate(rate, source)
         times_s = np.arange(len(next(iter(values.values())))) / rate
         # Events timed by a clock that was left out have no place among the rows.
-        stretch = (source.sampling_rate_hz or rate) / rate
+        stretch = (stated_rate or rate) / rate
         events = [
             attrs.evolve(e, onset_s=e.onset_s * stretch, duration_s=e.duration_s * stretch)
             for e in (() if "time" in source.channels else source.events)
         ]
 
-    _blank_lost(values, source, profile)
-    events += _blank_saturated(values, mapping, source, profile, times_s, rate)
+    blank_lost(values, source, profile)
+    events += blank_saturated(values, source, profile, times_s, rate)
     values, units = scale_channels(values, mapping, source, profile)
     if grid is not None:
         values = {channel: grid.place(x) for channel, x in values.items()}

@@ -12,6 +12,7 @@ SLOWEST_PERIODS = 2.0
 """A tracker that slows under load is followed down to half its rate. Slower rows stand alone."""
 MIN_ROUNDED_SHARE = 0.1
 """Steps of two ticks that are rarer than this are lost frames, not a slower rate, rounded."""
+_STRAIGHT_PERIODS = 0.3
 _LOCAL_STEPS = 15
 _WINDOW_STEPS = 64
 
@@ -126,5 +127,10 @@ def measure_period(times: Floats, gaps: NDArray[np.bool_], runs: Runs) -> float:
     if not len(firsts):
         return runs.slope
     typical = float(np.median(times[firsts + span] - times[firsts])) / span
-    # The line through all rows is the more exact, unless the rate changed along the way.
-    return runs.slope if abs(runs.slope / typical - 1) < 0.25 / span else typical
+    # Lines through whole runs are the more exact, but for runs in which the rate changed.
+    straight = (runs.scatter < _STRAIGHT_PERIODS * typical) & (runs.lengths > 1)
+    straight &= np.abs(runs.slopes / typical - 1) < 0.5 / span
+    if not straight.any():
+        return typical
+    weights = _row_squares(runs.lengths[straight])
+    return float(np.average(runs.slopes[straight], weights=weights))

@@ -2,7 +2,7 @@
 
 import contextlib
 import functools
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 
@@ -32,6 +32,8 @@ class TextTable(Mapping[str, Floats]):
         With a line feed at each line end, as `read_text` gives it.
     title
         A regular expression that only the header line holds, for a table that is mostly words.
+    names
+        The names of the first columns, for a table without a header. It may be empty.
     first_line
         The number of the text's first line in its file, for messages.
 
@@ -41,8 +43,15 @@ class TextTable(Mapping[str, Floats]):
         The text above the first row, the header included.
     """
 
-    def __init__(self, text: str, *, title: str | None = None, first_line: int = 1) -> None:
-        self._layout = find_layout(text, title)
+    def __init__(
+        self,
+        text: str,
+        *,
+        title: str | None = None,
+        names: Sequence[str] | None = None,
+        first_line: int = 1,
+    ) -> None:
+        self._layout = find_layout(text, title, names)
         start = 0
         for _ in range(self._layout.lines_above):
             start = text.find("\n", start) + 1 or len(text)
@@ -66,14 +75,18 @@ class TextTable(Mapping[str, Floats]):
     def load(self, names: Iterable[str]) -> list[Floats]:
         """Several columns as numbers, in one pass over the text."""
         wanted = [self._exact(name) for name in names]
-        new = [name for name in self if name in wanted and name not in self._numbers]
-        if new:
-            columns = self._plain_numbers(new)
-            if columns is None:
-                lines, comma = self._cells[_LINE], self._layout.decimal_comma
-                columns = [parse_numbers(self.words(name), lines, comma) for name in new]
-            self._numbers.update(zip(new, (c.to_numpy() for c in columns), strict=True))
+        self.preload(wanted)
+        for name in (name for name in wanted if name not in self._numbers):
+            cells, lines = self.words(name), self._cells[_LINE]
+            self._numbers[name] = parse_numbers(cells, lines, self._layout.decimal_comma).to_numpy()
         return [self._numbers[name] for name in wanted]
+
+    def preload(self, names: Iterable[str]) -> None:
+        """Parse columns together if the table is regular, so that looking them up is quick."""
+        wanted = {self._exact(name) for name in names} - self._numbers.keys()
+        new = [name for name in self if name in wanted]
+        for column in (self._plain_numbers(new) if new else None) or ():
+            self._numbers[column.name] = column.to_numpy()
 
     def words(self, name: str) -> pl.Series:
         """A column as text, null where a cell is empty."""

@@ -118,14 +118,8 @@ def _header(
     return last, titles
 
 
-def find_layout(text: str, title: str | None = None) -> Layout:
-    """Find the table of numbers in a text.
-
-    Parameters
-    ----------
-    title
-        A pattern that only the header line holds, for tables that are mostly words.
-    """
+def find_layout(text: str, title: str | None = None, names: Sequence[str] | None = None) -> Layout:
+    """Find the table of numbers in a text. `TextTable` describes the parameters."""
     lines = text[:_LOOKED_AT_CHARACTERS].split("\n", _LOOKED_AT_LINES)
     if len(lines) > _LOOKED_AT_LINES or (len(text) > _LOOKED_AT_CHARACTERS and len(lines) > 1):
         lines.pop()
@@ -169,10 +163,12 @@ def find_layout(text: str, title: str | None = None) -> Layout:
     first = next((i for i, line in enumerate(lines) if is_row(line) and not _is_comment(line)), 0)
     while first and any(cells := cells_of(lines[first - 1])) and all(map(is_missing, cells)):
         first -= 1
-    if header := _header(lines[:first], separator, numeric, width):
+    if names is None and (header := _header(lines[:first], separator, numeric, width)):
         return Layout(separator, _named(header[1], len(header[1])), header[0] + 1, commas)
-    # With no header, a line that starts like a row is one, so that text in it is reported.
-    while first and is_number((cells_of(lines[first - 1]) or [""])[0]):
+    # With no header, a line that is a row but for one cell is a row, so that its text is reported.
+    while first and len(cells := cells_of(lines[first - 1])) > 1 and is_number(cells[0]):
+        if sum(not is_number(cell) and not is_missing(cell) for cell in cells) > 1:
+            break
         first -= 1
     used = max(c for row in rows for c, cell in enumerate(row) if cell) + 1
-    return Layout(separator, _named([], max(used, width - 1)), first, commas)
+    return Layout(separator, _named(names or (), max(used, width - 1)), first, commas)

@@ -75,7 +75,8 @@ def find_column(wanted: str, names: Sequence[str]) -> str | None:
     """The column that a user means: by its name, whatever the case and unit, or by its number."""
     if wanted in names:
         return wanted
-    key = simplified(wanted)
+    # Whether "pos[4]" counts from 0 or from 1 is anyone's guess.
+    key = "" if re.search(r"\d\]$", wanted) else simplified(wanted)
     for spell in (str, lambda name: meaning(name).stem):
         found = [name for name in names if key and simplified(spell(name)) == key]
         if len(found) > 1:

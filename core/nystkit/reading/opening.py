@@ -23,6 +23,7 @@ from nystkit.recording import Recording
 from nystkit.storage.settings import structure
 
 HEAD_BYTES = 2**16
+_ALIASES = {"rate": "sampling_rate_hz", "channel": "channels"}
 
 
 def read_head(file: Path) -> Head:
@@ -90,7 +91,7 @@ def settle_profile(
     if isinstance(profile, str | PathLike):
         profile = load_profile(profile)
     table = profile.as_table() if isinstance(profile, Profile) else dict(profile or {})
-    given = {key: value for key, value in options.items() if value is not None}
+    given = {_ALIASES.get(key, key): value for key, value in options.items() if value is not None}
     if isinstance(given.get("channels"), Mapping):
         given["channels"] = {**table.get("channels", {}), **given["channels"]}
     return profile_from_table(table | given, "the reader options")
@@ -112,6 +113,17 @@ def open_source(file: Path, profile: Profile) -> tuple[Source | Recording, Step]
     private = ("format_version", "reader", "channels", "metadata", "parameters")
     settings = {key: value for key, value in profile.as_table().items() if key not in private}
     return found, attrs.evolve(reader.step(parameters), parameters=settings)
+
+
+def read_source(path: str | PathLike[str]) -> Source:
+    """A file's columns as the reader that recognises it finds them, for a reader to build on."""
+    found, _ = open_source(Path(path), Profile())
+    return found if isinstance(found, Source) else as_source(found)
+
+
+def to_recording(source: Source, **options: Any) -> Recording:
+    """A recording from columns that are in memory. It takes the options of `read`."""
+    return assemble(source, settle_profile(options.pop("profile", None), **options))
 
 
 def as_source(recording: Recording) -> Source:
@@ -170,10 +182,12 @@ def read(
     settled = settle_profile(
         profile,
         reader=reader,
-        sampling_rate_hz=sampling_rate_hz if rate is None else rate,
+        sampling_rate_hz=sampling_rate_hz,
+        rate=rate,
         units=units,
         time_unit=time_unit,
-        channels=channels or channel,
+        channel=channel,
+        channels=channels,
     )
     with blaming(file):
         found, step = open_source(file, settled)

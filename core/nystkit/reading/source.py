@@ -32,14 +32,17 @@ class Source:
         a counter.
     sampling_rate_hz
         As stated. It is checked against the time column.
+    column_rates_hz
+        The rate of single columns, where they differ.
     screen
         As much of the screen's geometry as the file gives.
     signs_known
         False if the direction of the columns depends on the set-up, so that the user must state it.
     missing
         Values that stand for a lost sample.
-    ranges
-        The lowest and highest value that a column can hold. Samples there are saturated.
+    may_clip
+        True for a digitiser's values, which stop at the ends of its range. Unless the profile
+        gives those, an extreme value at which a trace piles up is taken as saturation.
     events
         Timed in seconds on the clock of the time column, or from the first row if there is none.
     metadata
@@ -54,10 +57,11 @@ class Source:
     column_units: Mapping[str, str] = attrs.field(factory=dict, kw_only=True)
     time_unit: str | None = attrs.field(default=None, kw_only=True)
     sampling_rate_hz: float | None = attrs.field(default=None, kw_only=True)
+    column_rates_hz: Mapping[str, float] = attrs.field(factory=dict, kw_only=True)
     screen: Screen = attrs.field(factory=Screen, kw_only=True)
     signs_known: bool = attrs.field(default=True, kw_only=True)
     missing: Sequence[float] = attrs.field(default=(), kw_only=True)
-    ranges: Mapping[str, tuple[float, float]] = attrs.field(factory=dict, kw_only=True)
+    may_clip: bool = attrs.field(default=False, kw_only=True)
     events: Sequence[Event] = attrs.field(default=(), kw_only=True)
     metadata: Mapping[str, Any] = attrs.field(factory=dict, kw_only=True)
     notes: Sequence[str] = attrs.field(default=(), kw_only=True)

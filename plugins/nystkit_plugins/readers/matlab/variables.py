@@ -1,30 +1,109 @@
 """Finds the signals among the variables of a MATLAB file."""
 
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+import attrs
 import numpy as np
-import scipy.io
 
-from nystkit.reading import Source
+from nystkit import InputError
+from nystkit.reading import Source, column_meaning
+from nystkit_plugins.readers.matlab import lund, v5
+
+MAX_COLUMNS = 20_000
+_RATE = re.compile(
+    r"(?i)(?:fs|srate|sfreq|rate|sampl?(?:e|ing)?_?(?:rate|freq|frequency))(?:_?hz)?"
+)
+_TITLES = re.compile(r"(?i)\w*(?:names|labels?)|colheaders|columns|channels")
+_NOTE = (
+    "Tables and other objects in a MATLAB file cannot be read: save their columns as vectors, or "
+    "use writetable."
+)
 
 
 def _leaves(value: Any, name: str) -> Iterator[tuple[str, Any]]:
-    if isinstance(value, Mapping):
+    """Each array, text and list of texts, named as MATLAB would index it."""
+    if isinstance(value, dict):
         for key, member in value.items():
             yield from _leaves(member, f"{name}.{key}" if name else key)
+    elif isinstance(value, list) and not all(isinstance(member, str) for member in value):
+        for number, member in enumerate(value, 1):
+            yield from _leaves(member, f"{name}({number})")
     else:
         yield name, value
 
 
+def _is_numeric(value: Any) -> bool:
+    return isinstance(value, np.ndarray) and value.dtype.kind in "biuf"
+
+
+def _titles(variables: dict[str, Any], matrix: str, count: int) -> list[str]:
+    """The names of a matrix's columns from a list beside it, such as DataNames, or numbers."""
+    parent = matrix.rpartition(".")[0]
+    for name, value in variables.items():
+        beside, _, last = name.rpartition(".")
+        listed = isinstance(value, list) and len(value) == len(set(value)) == count
+        if listed and beside == parent and _TITLES.fullmatch(last):
+            return [title.strip() for title in value]
+    return [str(number) for number in range(1, count + 1)]
+
+
+def _columns(variables: dict[str, Any]) -> dict[str, Any]:
+    columns: dict[str, Any] = {}
+    for name, value in variables.items():
+        if not _is_numeric(value) or value.size < 2 or value.ndim > 2:
+            continue
+        if len(columns) + min(value.shape) * (value.ndim - 1) > MAX_COLUMNS:
+            raise InputError(
+                f"it holds over {MAX_COLUMNS:,} vectors", "Save one recording in a file of its own."
+            )
+        if value.ndim == 1:
+            columns[name] = value
+            continue
+        # Time runs along the longer side.
+        signals = value.T if value.shape[0] >= value.shape[1] else value
+        titles = _titles(variables, name, len(signals))
+        columns |= {f"{name}:{title}": x for title, x in zip(titles, signals, strict=True)}
+    return columns
+
+
+def _named_parts(columns: dict[str, Any]) -> tuple[dict[str, str], dict[str, str]]:
+    """The channels and units that names state within a struct or a matrix: ``data.left_x_deg``."""
+    candidates: dict[str, list[str]] = {}
+    units = {}
+    for name in columns:
+        inner = name.partition(":")[2] or name.partition(".")[2] or name
+        said = column_meaning(name) if column_meaning(name).channel else column_meaning(inner)
+        if said.channel:
+            candidates.setdefault(said.channel, []).append(name)
+        if said.unit:
+            units[name] = said.unit
+    return {channel: names[0] for channel, names in candidates.items() if len(names) == 1}, units
+
+
 def read(path: Path, parameters: object) -> Source:
-    """Every vector, and every column of every matrix."""
-    columns = {}
-    for name, value in _leaves(scipy.io.loadmat(path, simplify_cells=True), ""):
-        if isinstance(value, np.ndarray) and value.dtype.kind in "iuf":
-            if value.ndim == 1:
-                columns[name] = value
-            elif value.ndim == 2:
-                columns |= {f"{name}:{i}": column for i, column in enumerate(value.T, 1)}
-    return Source(columns)
+    """Every vector, every column of every matrix, and the rate if a variable such as fs has it."""
+    with path.open("rb") as stream:
+        is_hdf5 = stream.read(128)[124:] in (b"\0\2IM", b"\2\0MI")
+    if is_hdf5:
+        from nystkit_plugins.readers.matlab import v73
+
+        variables = dict(_leaves(v73.load(path), ""))
+    else:
+        variables = dict(_leaves(v5.load(path), ""))
+    columns = _columns(variables)
+    if not columns:
+        raise InputError("it holds no vector or matrix of numbers", _NOTE)
+    rates = {
+        float(value.item())
+        for name, value in variables.items()
+        if _is_numeric(value) and value.size == 1 and _RATE.fullmatch(name.rpartition(".")[2])
+    }
+    channels, units = _named_parts(columns)
+    rate = rates.pop() if len(rates) == 1 else 0
+    source = Source(columns, channels=channels, column_units=units)
+    return lund.described(
+        attrs.evolve(source, sampling_rate_hz=rate if rate > 0 else None), variables
+    )
