@@ -14,6 +14,12 @@ PEAK_NOISE_SHARE = 1 / 200
 """Turning points are read in a trace smoothed until its noise is this share of a swing."""
 MOST_INFLATION_SD = 3.0
 """Picking the extremes of noise adds at most this many of its SD to a swing."""
+CORNER_FIT_SD = 12.0
+CORNER_FIT_CYCLES = 1 / 8
+"""The line into a corner spans that many SD of the smoothing that the noise calls for, but no more
+of a cycle than this, over which a slow phase is nearly straight."""
+CORNER_SAMPLES = 0.4
+"""How far past its lowest sample a corner lies, on average."""
 COARSE_CYCLE_SAMPLES = 25
 """With fewer samples to a cycle, the peaks of a sinusoid fall noticeably between them."""
 
@@ -26,6 +32,30 @@ def _peak_between_samples(y: Floats, places: NDArray[np.intp], length: float) ->
     sine = (after - before) / (2 * np.sin(angle))
     peak: Floats = at - cosine + np.sign(cosine) * np.hypot(cosine, sine)
     return peak
+
+
+def _corner(path: Floats, first: int, width: int) -> float:
+    """The height at which a slow phase ends, at the lowest sample of `path` from `first` on.
+
+    A line through the slow phase alone averages its noise without rounding the corner. It is
+    followed a little past the last sample, as the quick phase starts between two.
+    """
+    last = first + int(np.argmin(path[first:]))
+    slow = path[max(last + 1 - width, 0) : last + 1]
+    lags = np.arange(len(slow)) - (len(slow) - 1) / 2
+    slope = min(lags @ slow / (lags @ lags), 0) if len(slow) > 1 else 0
+    return float(slow.mean() + slope * (lags[-1] + CORNER_SAMPLES))
+
+
+def _turning_heights(found: Oscillation) -> Floats:
+    """Where the average swing starts and ends."""
+    mean = found.quick
+    if found.family == "pendular":
+        return mean.curve[[mean.start, mean.end]]
+    width = max(2, round(min(CORNER_FIT_SD * mean.sd, CORNER_FIT_CYCLES * found.length)))
+    start = _corner(mean.raw[: mean.lead + 1], mean.start, width)
+    end = _corner(-mean.raw[mean.lead :][::-1], len(mean.raw) - 1 - mean.end, width)
+    return np.array([start, -end])
 
 
 def swing_sizes(found: Oscillation, samples: Samples) -> Floats:
@@ -55,7 +85,8 @@ def swing_sizes(found: Oscillation, samples: Samples) -> Floats:
     ends = np.array([2, 0] if found.family == "bidirectional_jerk" else [1, 1]) * (-1, 1)
     ways = np.sign(swings.sizes[found.averaged])
     single = ends @ [np.mean(ways * heights[found.averaged + side]) for side in (0, 1)]
-    smoothed, sharp = (ends @ m.curve[[m.start, m.end]] for m in (blurred, found.quick))
+    smoothed = ends @ blurred.curve[[blurred.start, blurred.end]]
+    sharp = ends @ _turning_heights(found)
     inflation = np.clip(single - smoothed, 0, MOST_INFLATION_SD * samples.noise_left(sd))
     gain = 1 + (sharp - smoothed) / blurred.size
     corrected: Floats = (sizes - inflation).clip(sizes / 2) * gain

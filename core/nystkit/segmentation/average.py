@@ -11,7 +11,7 @@ from nystkit.segmentation.samples import Samples, median
 from nystkit.segmentation.swings import Swings, passages
 from nystkit.signal.filters import gaussian
 
-AVERAGE_NOISE_SHARE = 1 / 40
+AVERAGE_NOISE_SHARE = 1 / 70
 WIDEST_SD_CYCLES = 1 / 30
 """The average is smoothed until its noise is that share of its size, but no more than this."""
 QUICK_PHASE_EDGE_SHARE = 0.08
@@ -36,15 +36,19 @@ class MeanSwing:
 
     Parameters
     ----------
+    raw, curve, sd
+        The mean; the same after smoothing; the SD of that Gaussian.
     lead
-        The index of lag 0 in `curve`.
+        The index of lag 0.
     start, end
         The indices of its turning points.
     times
         The lags at which it passes the levels of a swing.
     """
 
+    raw: Floats
     curve: Floats
+    sd: float
     lead: int
     start: int
     end: int
@@ -99,13 +103,23 @@ def mean_swing(
     margin = int(3 * sd)
     lead = before + margin
     places = np.round(centres).astype(np.intp)[:, None] + np.arange(-lead, after + margin + 1)
-    curve = gaussian(np.sign(sizes) @ x.take(places, mode="clip") / len(chosen), sd)
+    raw = np.sign(sizes) @ x.take(places, mode="clip") / len(chosen)
+    curve = gaussian(raw, sd)
     start = margin + int(np.argmin(curve[margin : lead + 1]))
     end = lead + int(np.argmax(curve[lead : lead + after + 1]))
     if curve[end] <= curve[start]:
         return None
     times, _ = passages(curve, np.array([start, end], dtype=np.int64))
-    return MeanSwing(curve, lead, start, end, times[0] - lead)
+    return MeanSwing(raw, curve, sd, lead, start, end, times[0] - lead)
+
+
+def retimed(y: Floats, centres: Floats, sizes: Floats, reach: float) -> Floats:
+    """The centres of the fastest movement the way of `sizes`, within `reach` of the given ones."""
+    lags = np.arange(-int(reach) - 1, int(reach) + 3)
+    places = centres.astype(np.intp)[:, None] + lags
+    weights = (np.diff(y.take(places, mode="clip")) / sizes[:, None]).clip(1e-9) ** 4
+    times: Floats = places[:, 0] + 0.5 + weights @ np.arange(len(lags) - 1) / weights.sum(axis=1)
+    return times
 
 
 def quicker_way(swings: Swings) -> Floats:

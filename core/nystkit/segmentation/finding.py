@@ -6,16 +6,19 @@ from nystkit.segmentation.oscillation import Oscillation
 from nystkit.segmentation.parameters import SegmentationParameters
 from nystkit.segmentation.saccades import Saccades
 from nystkit.segmentation.samples import Samples, median, robust_sd
+from nystkit.signal.filters import gaussian
 
 NO_RHYTHM = "no movement repeats more regularly than noise and drift do"
 
-REGULAR = (0.55, 0.75)
+REGULAR = (0.48, 0.85)
 EXACT = 0.93
 """Regularity that noise does not reach: the first, plus the second over the root of the count,
 and no more than the last."""
-REGULAR_RUN = 8.0
+LEAST_COMPARED = 2
+"""Two and a half cycles."""
+REGULAR_RUN = 7.0
 """Nor does it reach this likeness over one run, so a burst in a long recording counts too."""
-IRREGULAR = (0.35, 0.3)
+IRREGULAR = (0.3, 0.25)
 IRREGULAR_JERK = (0.4, 1.0)
 IRREGULAR_COMPARED = 8
 """Regularity that band-limited noise reaches and drift does not, over at least that many swings;
@@ -31,7 +34,7 @@ LEAST_INTENSITY_SHARE = (0.7, 2.4)
 """Least size times frequency, of a regular and an irregular oscillation, per least size in 1/s."""
 BAND_SLACK = 1.1
 """An oscillation right at the edge of the band is measured a little outside it half of the time."""
-LEAST_SLOW_SHARE = 0.3
+LEAST_SLOW_SHARE = 0.4
 """Of a cycle's slower swing, this much at least is not saccades. A bidirectional jerk has half."""
 RUN_UP_S = 0.02
 """A fast movement that turns back within this time was no saccade, but the end of a slow phase."""
@@ -47,12 +50,9 @@ def _slow_share(found: Oscillation, saccades: Saccades, rate_hz: float) -> float
     turned[:-1] = (own.starts[1:] - own.ends[:-1] < RUN_UP_S * rate_hz) & (
         own.steps[1:] * own.steps[:-1] < -0.5 * own.steps[:-1] ** 2
     )
-    own = own[~turned]
-    within = np.searchsorted(swings.turns, (own.starts + own.ends) / 2)
-    covered = np.bincount(within, own.steps, len(swings.turns) + 1)[1:-1]
-    # Smoothing has rounded the swings, but not the saccades.
-    sizes = np.abs(swings.sizes) * max(1, found.quick.size / found.size)
-    slow = sizes - covered * np.sign(swings.sizes)
+    moves = np.diff(own[~turned].taken_from(found.level), prepend=found.level[0])
+    slow_path = gaussian(np.cumsum(np.where(found.hidden, 0, moves)), found.sd)
+    slow, sizes = np.diff(slow_path[swings.turns]) * np.sign(swings.sizes), np.abs(swings.sizes)
     one, two = swings.regular() + 1, swings.regular() + 2
     return median(np.maximum(slow[one], slow[two]) / np.maximum(sizes[one], sizes[two]))
 
@@ -79,6 +79,7 @@ def objection(
         swings.regularity > min(REGULAR[0] + REGULAR[1] * doubt, EXACT)
         or swings.best_run > REGULAR_RUN
     )
+    regular &= swings.compared >= LEAST_COMPARED
     base, margin = IRREGULAR if found.family == "pendular" else IRREGULAR_JERK
     if not regular and not (
         swings.regularity > base + margin * doubt

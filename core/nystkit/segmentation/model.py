@@ -79,6 +79,8 @@ class Segmentation:
         The slowest tenth of each slow phase, which needs no calibration.
     gaze_shifts, gaze_shift_sizes
         Saccades that are not quick phases, and how far each moved the gaze, with its sign.
+    hidden_shifts, hidden_shift_sizes
+        Gaps across which the gaze moved, and by how much.
     smallest_saccade
         The size of the smallest saccade that the noise lets show.
     """
@@ -94,5 +96,7 @@ class Segmentation:
     foveations: Floats = attrs.field(factory=_no_spans)
     gaze_shifts: Floats = attrs.field(factory=_no_spans)
     gaze_shift_sizes: Floats = attrs.field(factory=_none)
+    hidden_shifts: Floats = attrs.field(factory=_no_spans)
+    hidden_shift_sizes: Floats = attrs.field(factory=_none)
     smallest_saccade: float = np.nan
     measured: Cycles = attrs.field(default=attrs.Factory(lambda s: s.cycles, takes_self=True))

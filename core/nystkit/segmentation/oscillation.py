@@ -5,7 +5,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nystkit.recording import Floats
-from nystkit.segmentation.average import MeanSwing, family_of, mean_swing, quicker_way
+from nystkit.segmentation.average import MeanSwing, family_of, mean_swing, quicker_way, retimed
+from nystkit.segmentation.levels import with_hidden_shifts
 from nystkit.segmentation.model import Family
 from nystkit.segmentation.saccades import Saccades
 from nystkit.segmentation.samples import Samples, median, share_within
@@ -13,15 +14,15 @@ from nystkit.segmentation.search import NOISE_SWING_SD, Candidate, trials
 from nystkit.segmentation.shifts import find_gaze_shifts
 from nystkit.segmentation.swings import Swings
 from nystkit.signal.filters import gaussian
-from nystkit.signal.gaps import runs_to_mask
 
 SMOOTH_NOISE_SHARE = 1 / 60
 SMOOTH_SD_CYCLES = (1 / 26, 1 / 12)
 """Swings are cut in a trace smoothed until its noise is that share of them, within these bounds."""
 LEAST_SWING_SHARES = (0.07, 0.5)
 """The range, against the typical swing, in which the size that counts as a swing is chosen."""
-MERIT_SLACK = 0.03
-"""A smaller size that does nearly as well is preferred: it keeps the cycles of a null zone."""
+MERIT_SLACK = (0.02, 0.12)
+"""A smaller size that does nearly as well is preferred, to keep the small cycles of a null zone or
+of an irregular oscillation: within the first of these if it is regular, the second if not at all."""
 MAX_AVERAGED = 400
 """More swings than this make their average no better."""
 MAX_LENGTH_RATIO = 4.0
@@ -66,8 +67,14 @@ def _best_swings(y: Floats, samples: Samples, sd: float, candidate: Candidate) -
     least = max(least, min(NOISE_SWING_SD * samples.noise_left(sd), most))
     lengths = candidate.length / MAX_LENGTH_RATIO, candidate.length * MAX_LENGTH_RATIO
     found = trials(y, least, most, np.cumsum(samples.missing, dtype=np.float64), lengths)
-    enough = max(swings.merit for swings in found) - MERIT_SLACK
-    return next((s for s in found if s.merit >= enough and s.regularity > 0), None)
+    best = max(found, key=lambda swings: swings.merit)
+    if not best.regularity:
+        return None
+    enough = best.merit - np.interp(best.regularity, [0, 1], MERIT_SLACK[::-1])
+    chosen = next(swings for swings in found if swings.merit >= enough and swings.regularity)
+    return attrs.evolve(
+        chosen, regularity=best.regularity, best_run=best.best_run, compared=best.compared
+    )
 
 
 def follow(candidate: Candidate, samples: Samples, saccades: Saccades) -> Oscillation | None:
@@ -79,14 +86,14 @@ def follow(candidate: Candidate, samples: Samples, saccades: Saccades) -> Oscill
     if swings is None:
         return None
     shifts = find_gaze_shifts(samples, candidate.x, swings, saccades)
+    shifts = with_hidden_shifts(shifts, samples, candidate.length, candidate.size)
     if len(shifts) or level is not samples.x:
         level = shifts.taken_from(samples.x)
         smooth = gaussian(level, sd)
         swings = _best_swings(smooth, samples, sd, candidate)
         if swings is None:
             return None
-    spans = np.column_stack([shifts.starts, shifts.ends])
-    hidden = samples.missing | runs_to_mask(spans, len(level))
+    hidden = samples.missing | shifts.mask(len(level))
     length, size = swings.typical()
     is_quick = np.sign(swings.sizes) == quicker_way(swings)
 
@@ -104,6 +111,15 @@ def follow(candidate: Candidate, samples: Samples, saccades: Saccades) -> Oscill
     if quick is None or slow is None:
         return None
     family = family_of(quick, slow, length)
+    sharp_sd = max(samples.smoothing_for(SMOOTH_NOISE_SHARE * size), quick.transit / 2)
+    if family == "jerk" and sharp_sd < sd / 2:
+        # A quick phase far briefer than the smoothing is better timed without it.
+        times = swings.times.copy()
+        times[is_quick, -1] = retimed(
+            gaussian(level, sharp_sd), swings.centres[is_quick], swings.sizes[is_quick], sd
+        )
+        swings = attrs.evolve(swings, times=times)
+        quick = mean_swing(level, samples, swings, chosen[0], length) or quick
     return Oscillation(
         level,
         smooth,

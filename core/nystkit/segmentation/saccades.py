@@ -6,8 +6,9 @@ from numpy.typing import NDArray
 from scipy import ndimage
 
 from nystkit.recording import Floats
-from nystkit.segmentation.samples import median
+from nystkit.segmentation.samples import Samples, median
 from nystkit.signal.filters import gaussian
+from nystkit.signal.gaps import runs_to_mask, true_runs
 from nystkit.signal.kernel import kernel
 
 SHARP_SD_S = 0.0025
@@ -25,6 +26,10 @@ EDGE_SHARE = 0.04
 """Of the peak velocity: where a saccade ends if noise does not hide that."""
 LEAST_SHARE = 0.004
 """Of the fastest movements: the smallest peak that counts in a trace without noise."""
+LEAST_ROUNDING_STEPS = 2.5
+"""A rounded trace flickers by one step even where the eye is still."""
+LEAST_SPREAD_SHARE = 0.7
+"""The local spread is taken as no less than this share of the whole trace's."""
 LONGEST_S = 0.25
 WOBBLE_S = 0.04
 WOBBLE_SHARE = 0.6
@@ -39,6 +44,16 @@ class Saccades:
     starts: NDArray[np.int64]
     ends: NDArray[np.int64]
     steps: Floats
+
+    @classmethod
+    def across(cls, moving: NDArray[np.bool_], x: Floats) -> "Saccades":
+        """One for each run of marked steps from a sample to the next, with all of its movement."""
+        starts, ends = true_runs(moving).T.copy()
+        return cls(starts, ends, x[ends] - x[starts])
+
+    def mask(self, length: int) -> NDArray[np.bool_]:
+        """True from the start of each until its end."""
+        return runs_to_mask(np.column_stack([self.starts, self.ends]), length)
 
     def __len__(self) -> int:
         return len(self.starts)
@@ -127,20 +142,21 @@ def _running_median(values: Floats, step: int, size: float) -> Floats:
     return np.repeat(coarse, step)[: len(values)]
 
 
-def _at_scale(
-    axes: list[Floats], missing: NDArray[np.bool_], rate_hz: float, sd_s: float
-) -> tuple[list[Saccades], float]:
+def _at_scale(axes: list[Samples], sd_s: float) -> tuple[list[Saccades], float]:
+    rate_hz, missing = axes[0].rate_hz, axes[0].missing | axes[-1].missing
     step = max(1, int(rate_hz / _COARSE_RATE_HZ))
-    smooth = [gaussian(x, sd_s * rate_hz) for x in axes]
+    smooth = [gaussian(axis.x, sd_s * rate_hz) for axis in axes]
     velocities = [np.diff(y) for y in smooth]
     slow = [_running_median(v, step, BACKGROUND_S * rate_hz) for v in velocities]
     fast = [v - background for v, background in zip(velocities, slow, strict=True)]
     speed = np.abs(fast[0]) if len(axes) == 1 else np.sqrt(fast[0] ** 2 + fast[1] ** 2)
     seen = ~missing[1:]
     usual = median(speed[::step][seen[::step]])
-    # A saccade also stands out from the slow movement itself, which matters where noise is low.
-    floor = max(0.7 * usual, LEAST_SHARE * float(speed.max()) / PEAK_SPREADS)
+    rounding = max(axis.resolution for axis in axes) / max(1, np.sqrt(2 * np.pi) * sd_s * rate_hz)
+    least_peak = max(LEAST_SHARE * float(speed.max()), LEAST_ROUNDING_STEPS * rounding)
+    floor = max(LEAST_SPREAD_SHARE * usual, least_peak / PEAK_SPREADS)
     spread = _running_median(np.where(seen, speed, usual), 2 * step, NOISE_SPAN_S * rate_hz)
+    # A saccade also stands out from the slow movement itself, which matters where noise is low.
     spread = np.maximum(np.maximum(spread, floor), np.abs(slow[0]) / PEAK_SPREADS)
     if len(axes) == 2:
         # The median speed of noise on two axes is 1.18 SD, and 0.67 SD on one.
@@ -153,20 +169,17 @@ def _at_scale(
         for y, v in zip(smooth, slow, strict=True)
     ]
     width = np.sqrt(2 * np.pi) * np.hypot(sd_s, COARSE_SD_S / 2) * rate_hz
-    return found, float(PEAK_SPREADS * usual * width)
+    return found, float(max(PEAK_SPREADS * usual, least_peak) * width)
 
 
-def find_saccades(x: Floats, missing: NDArray[np.bool_], rate_hz: float) -> tuple[Saccades, float]:
-    """The saccades of a trace without NaN, and the size of the smallest that its noise lets show."""
-    (sharp,), least_sharp = _at_scale([x], missing, rate_hz, SHARP_SD_S)
-    (faint,), least_faint = _at_scale([x], missing, rate_hz, COARSE_SD_S)
+def find_saccades(samples: Samples) -> tuple[Saccades, float]:
+    """The saccades of a trace, and the size of the smallest that its noise lets show."""
+    (sharp,), least_sharp = _at_scale([samples], SHARP_SD_S)
+    (faint,), least_faint = _at_scale([samples], COARSE_SD_S)
     return sharp.joined(faint), min(least_sharp, least_faint)
 
 
-def find_oblique_saccades(
-    x: Floats, y: Floats, missing: NDArray[np.bool_], rate_hz: float
-) -> list[Saccades]:
+def find_oblique_saccades(x: Samples, y: Samples) -> list[Saccades]:
     """The saccades in the plane of two axes, with their steps on each."""
-    sharp, _ = _at_scale([x, y], missing, rate_hz, SHARP_SD_S)
-    faint, _ = _at_scale([x, y], missing, rate_hz, COARSE_SD_S)
+    (sharp, _), (faint, _) = _at_scale([x, y], SHARP_SD_S), _at_scale([x, y], COARSE_SD_S)
     return [a.joined(b) for a, b in zip(sharp, faint, strict=True)]

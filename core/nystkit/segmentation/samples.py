@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from scipy import fft
 
 from nystkit.recording import Floats
-from nystkit.signal.noise import noise_sd
+from nystkit.signal.noise import noise_sd, resolution
 
 MAD_TO_SD = 1.4826
 _BLOCK_SAMPLES = 32
@@ -57,6 +57,7 @@ class Samples:
     missing: NDArray[np.bool_]
     rate_hz: float
     noise: float
+    resolution: float
 
     @classmethod
     def of(cls, x: Floats, sampling_rate_hz: float) -> "Samples":
@@ -64,10 +65,10 @@ class Samples:
         missing = np.isnan(x)
         valid = np.flatnonzero(~missing)
         centred = x - x[valid[0]]
-        noise = white_noise(centred)
+        noise, step = white_noise(centred), resolution(centred)
         if len(valid) < len(x):
             centred[missing] = np.interp(np.flatnonzero(missing), valid, centred[valid])
-        return cls(centred, missing, sampling_rate_hz, noise)
+        return cls(centred, missing, sampling_rate_hz, noise, step)
 
     def noise_left(self, sd_samples: float) -> float:
         """The SD of the noise after Gaussian smoothing."""

@@ -16,6 +16,7 @@ from nystkit.segmentation.parameters import SegmentationParameters
 from nystkit.segmentation.saccades import Saccades, find_oblique_saccades, find_saccades
 from nystkit.segmentation.samples import Samples, share_within
 from nystkit.segmentation.search import readings, search
+from nystkit.segmentation.levels import with_hidden_shifts
 from nystkit.signal.gaps import valid_runs
 
 MIN_DURATION_S = 2.0
@@ -34,14 +35,18 @@ LEAST_SWING_SHARE = 0.4
 REMOVAL_COST = 0.08
 """Merit that a reading of the trace must gain for each further kind of saccade that it drops."""
 MOST_UNSEEN_SHIFT_SHARE = 0.5
-"""A gaze shift with more of it missing than this is only a jump across a gap."""
+"""A gaze shift with more of it missing than this shows only as a jump across a gap."""
 
 
 def _with_shifts(result: Segmentation, shifts: Saccades, samples: Samples) -> Segmentation:
     spans = np.column_stack([shifts.starts, shifts.ends]).astype(np.float64)
     seen = share_within(samples.missing, spans[:, 0], spans[:, 1]) <= MOST_UNSEEN_SHIFT_SHARE
     return attrs.evolve(
-        result, gaze_shifts=spans[seen] / samples.rate_hz, gaze_shift_sizes=shifts.steps[seen]
+        result,
+        gaze_shifts=spans[seen] / samples.rate_hz,
+        gaze_shift_sizes=shifts.steps[seen],
+        hidden_shifts=spans[~seen] / samples.rate_hz,
+        hidden_shift_sizes=shifts.steps[~seen],
     )
 
 
@@ -93,7 +98,7 @@ def segment(
     if math.isnan(samples.noise):
         return Segmentation("not_assessable", "gaps leave only short pieces of the trace")
 
-    saccades, smallest = find_saccades(samples.x, samples.missing, rate_hz)
+    saccades, smallest = find_saccades(samples)
     result = Segmentation("present", noise=samples.noise, smallest_saccade=smallest)
     least_size = parameters.min_amplitude_deg if degrees else 0.0
     lengths = (
@@ -115,7 +120,7 @@ def segment(
         result = attrs.evolve(result, finding="not_assessable", reason=doubt)
     else:
         result = attrs.evolve(result, finding="absent", reason=[*objections, NO_RHYTHM][0])
-    return _with_shifts(result, saccades, samples)
+    return _with_shifts(result, with_hidden_shifts(saccades, samples), samples)
 
 
 def segment_eye(
@@ -137,7 +142,7 @@ def segment_eye(
     plane: tuple[Axis, Axis] = ("x", "y")
     if all(axis in found and found[axis].finding == "absent" for axis in plane):
         x, y = (Samples.of(recording.trace(eye, axis), rate_hz) for axis in plane)
-        oblique = find_oblique_saccades(x.x, y.x, x.missing | y.missing, rate_hz)
+        oblique = find_oblique_saccades(x, y)
         for axis, shifts, samples in zip(plane, oblique, (x, y), strict=True):
-            found[axis] = _with_shifts(found[axis], shifts, samples)
+            found[axis] = _with_shifts(found[axis], with_hidden_shifts(shifts, samples), samples)
     return found

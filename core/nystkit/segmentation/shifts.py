@@ -77,5 +77,4 @@ def find_gaze_shifts(
 
     margin = round(1.5 * sd)
     others = runs[~cores.overlaps(shifts)] + np.array([-margin, margin])
-    starts, ends = true_runs(runs_to_mask(others, len(velocity))).T.copy()
-    return shifts.joined(Saccades(starts, ends, samples.x[ends] - samples.x[starts]))
+    return shifts.joined(Saccades.across(runs_to_mask(others, len(velocity)), samples.x))
