@@ -20,6 +20,8 @@ CORNER_FIT_CYCLES = 1 / 8
 of a cycle than this, over which a slow phase is nearly straight."""
 CORNER_SAMPLES = 0.4
 """How far past its lowest sample a corner lies, on average."""
+NOISE_ERROR_SD = 1.8
+"""Two turning points, each picked for being extreme."""
 COARSE_CYCLE_SAMPLES = 25
 """With fewer samples to a cycle, the peaks of a sinusoid fall noticeably between them."""
 
@@ -56,6 +58,14 @@ def _turning_heights(found: Oscillation) -> Floats:
     start = _corner(mean.raw[: mean.lead + 1], mean.start, width)
     end = _corner(-mean.raw[mean.lead :][::-1], len(mean.raw) - 1 - mean.end, width)
     return np.array([start, -end])
+
+
+def shared_error(found: Oscillation, samples: Samples) -> float:
+    """The standard error of the correction in `swing_sizes`, which every swing has in common."""
+    mean = found.quick
+    noise = NOISE_ERROR_SD * samples.noise_left(mean.sd) / np.sqrt(len(found.averaged))
+    between_samples = found.size / found.length * (found.family != "pendular")
+    return float(np.hypot(noise, CORNER_SAMPLES * between_samples))
 
 
 def swing_sizes(found: Oscillation, samples: Samples) -> Floats:

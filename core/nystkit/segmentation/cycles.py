@@ -5,10 +5,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nystkit.recording import Floats
-from nystkit.segmentation.amplitude import swing_sizes
+from nystkit.segmentation.amplitude import shared_error, swing_sizes
 from nystkit.segmentation.model import Cycles, Segmentation
 from nystkit.segmentation.oscillation import MAX_LENGTH_RATIO, Oscillation
 from nystkit.segmentation.samples import Samples, median, robust_sd, share_within
+from nystkit.segmentation.shifts import least_shift
 
 MAIN_SEQUENCE_POWER = 0.3
 """A saccade's duration grows with about this power of its size."""
@@ -93,6 +94,12 @@ def _foveations(found: Oscillation, slow_phases: Floats) -> Floats:
     return spans
 
 
+def _phases(marks: Floats) -> tuple[Floats, Floats]:
+    """The slow and the quick phases between the marks of some cycles."""
+    spans = np.stack([marks[:, :-1], marks[:, 1:]], axis=-1)
+    return spans[:, ::2].reshape(-1, 2), spans[:, 1::2].reshape(-1, 2)
+
+
 def with_cycles(result: Segmentation, found: Oscillation, samples: Samples) -> Segmentation:
     """The segmentation with the cycles and phases of its nystagmus."""
     sizes = swing_sizes(found, samples)
@@ -111,9 +118,7 @@ def with_cycles(result: Segmentation, found: Oscillation, samples: Samples) -> S
     hidden = share_within(found.hidden, cut.needs_from - found.sd, cut.marks[:, -1] + found.sd)
     whole = sound & (hidden == 0)
     measured = whole if whole.sum() >= MIN_WHOLE_CYCLES else sound & (hidden <= MOST_HIDDEN_SHARE)
-    marks = cut.marks[whole]
-    beats = np.stack([marks[:, :-1], marks[:, 1:]], axis=-1)
-    slow_phases, quick_phases = beats[:, ::2].reshape(-1, 2), beats[:, 1::2].reshape(-1, 2)
+    slow_phases, quick_phases = _phases(cut.marks[whole])
     rate_hz = samples.rate_hz
     cycles = Cycles(
         cut.marks[:, 0] / rate_hz, cut.marks[:, -1] / rate_hz, (one + two) / 2, cut.directions
@@ -122,6 +127,10 @@ def with_cycles(result: Segmentation, found: Oscillation, samples: Samples) -> S
         result,
         family=found.family,
         frequency_hz=rate_hz / (median(lengths[measured]) if measured.any() else found.length),
+        amplitude_error=shared_error(found, samples),
+        # A saccade must outrun the oscillation to be told from it.
+        smallest_saccade=max(result.smallest_saccade, least_shift(found.quick, samples.rate_hz)),
+        measured_slow_phases=_phases(cut.marks[measured])[0] / rate_hz,
         cycles=cycles[whole],
         measured=cycles[measured],
         slow_phases=slow_phases / rate_hz,

@@ -68,13 +68,15 @@ class Segmentation:
         One over the median cycle length; NaN without nystagmus.
     noise
         The SD of the tracker's noise, in the trace's units.
+    amplitude_error
+        The standard error that all amplitudes share, from their correction for noise and sampling.
     cycles
         Those that hold no gap and no gaze shift.
-    measured
-        The cycles that summaries rest on. These are `cycles`, unless nearly all are interrupted,
+    measured, measured_slow_phases
+        What summaries rest on. These are `cycles`, unless nearly all are interrupted,
         as those of a slow oscillation are by blinks. Briefly interrupted ones then count too.
     slow_phases, quick_phases
-        Those of `cycles`. A pendular cycle is one slow phase.
+        Those of `cycles`, in time order. A pendular cycle is one slow phase.
     foveations
         The slowest tenth of each slow phase, which needs no calibration.
     gaze_shifts, gaze_shift_sizes
@@ -90,6 +92,7 @@ class Segmentation:
     family: Family | None = None
     frequency_hz: float = np.nan
     noise: float = np.nan
+    amplitude_error: float = np.nan
     cycles: Cycles = attrs.field(factory=Cycles)
     slow_phases: Floats = attrs.field(factory=_no_spans)
     quick_phases: Floats = attrs.field(factory=_no_spans)
@@ -99,4 +102,5 @@ class Segmentation:
     hidden_shifts: Floats = attrs.field(factory=_no_spans)
     hidden_shift_sizes: Floats = attrs.field(factory=_none)
     smallest_saccade: float = np.nan
+    measured_slow_phases: Floats = attrs.field(factory=_no_spans)
     measured: Cycles = attrs.field(default=attrs.Factory(lambda s: s.cycles, takes_self=True))

@@ -5,6 +5,7 @@ from numpy.typing import NDArray
 from scipy import ndimage
 
 from nystkit.recording import Floats
+from nystkit.segmentation.average import MeanSwing
 from nystkit.segmentation.saccades import COARSE_SD_S, LONGEST_S, Saccades
 from nystkit.segmentation.samples import Samples, median, robust_sd
 from nystkit.segmentation.swings import Swings
@@ -34,6 +35,12 @@ def _ends_a_beat(runs: NDArray[np.intp], y: Floats, swings: Swings, way: int) ->
     inside = (turn <= runs[:, 1]) & (runs[:, 0] <= end) & (way * swings.sizes[within] > 0)
     ends: NDArray[np.bool_] = inside & (back > 0) & (back < RETURN_RATIO * away)
     return ends & ~np.isin(within - 1, within)
+
+
+def least_shift(quick: MeanSwing, rate_hz: float) -> float:
+    """The size of the smallest gaze shift that outruns this swing."""
+    width = np.sqrt(2 * np.pi) * COARSE_SD_S * rate_hz
+    return float(LEAST_EXCESS * quick.size * min(1, width / (2 * quick.transit)))
 
 
 def find_gaze_shifts(
