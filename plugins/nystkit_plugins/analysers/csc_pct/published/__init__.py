@@ -1,0 +1,1 @@
+"""Algorithm 1 of Lalanne et al. (2020), with the penalties and the atom length given by hand."""
