@@ -1,5 +1,5 @@
 """Finds blinks and artefacts in one eye's positions, in any unit."""
 
-from nystkit.signal.blinks.find import Artefacts, find_artefacts, classify_artefacts
+from nystkit.signal.blinks.find import Artefacts, classify_artefacts, find_artefacts
 
-__all__ = ["Artefacts", "find_artefacts", "classify_artefacts"]
+__all__ = ["Artefacts", "classify_artefacts", "find_artefacts"]

@@ -107,14 +107,16 @@ def _smallest_blink(axes: list[Floats], degrees: bool) -> float:
     return MIN_BLINK_RANGE_SHARE * float(max(ranges, default=0))
 
 
-def _glitches(x: Floats, rate_hz: float, min_blink: float) -> tuple[Mask, Mask, float]:
+def _glitches(
+    x: Floats, rate_hz: float, min_blink: float, degrees: bool
+) -> tuple[Mask, Mask, float]:
     """One axis's faults and boxes, and the smallest blink that shows above its noise."""
     noise, step = noise_sd(x), resolution(x)
     floor = NOISE_MULTIPLE * float(np.fmax(noise, step / 2))
     spikes = find_spikes(x, rate_hz, max(floor, MIN_SPIKE_SHARE * min_blink))
     faults = runs_to_mask(np.vstack([spikes, find_holds(x, rate_hz, noise, step)]), len(x))
     min_blink = max(min_blink, floor)
-    boxes = find_boxes(np.where(faults, np.nan, x), rate_hz, min_blink)
+    boxes = find_boxes(np.where(faults, np.nan, x), rate_hz, min_blink, degrees)
     return faults, runs_to_mask(boxes, len(x)), min_blink
 
 
@@ -156,7 +158,7 @@ def classify_artefacts(
     lost = missing if pupil is None else missing | _covered_pupil(pupil, ~missing, rate_hz)
     smallest, sizes = _smallest_blink(axes, degrees), []
     for a in axes:
-        glitches, boxes, size = _glitches(a, rate_hz, smallest)
+        glitches, boxes, size = _glitches(a, rate_hz, smallest, degrees)
         faults, blinks = faults | glitches, blinks | boxes
         sizes.append(size)
         if degrees:
@@ -184,7 +186,7 @@ def classify_artefacts(
     touching = runs_to_mask(disturbed[total[disturbed[:, 1]] > total[disturbed[:, 0]]], count)
     blinks = touching & _widened(blinks, round(MAX_EDGE_S * rate_hz))
     blinks = _closed(_widened(blinks, round(margin_s * rate_hz)), MIN_ISLAND_S * rate_hz)
-    return Artefacts(blinks & unexplained, (faults | lost & ~missing) & ~blinks)
+    return Artefacts(blinks, (faults | lost & ~missing) & ~blinks)
 
 
 def find_artefacts(x: Floats, sampling_rate_hz: float, *, degrees: bool = False) -> Mask:

@@ -15,7 +15,8 @@ MAX_SPIKE_S = 0.008
 """Two saccades back to back take three times as long."""
 MAX_BOX_S = 0.6
 MIN_BOX_RATE_HZ = 100.0
-"""At a lower rate a small saccade can fit between two samples, so a box must be larger."""
+"""At a lower rate a small saccade can fit between two samples, and only its size tells it from a box."""
+MAX_SACCADE_DEG_S = 700.0
 MAX_BOXES_PER_S = 0.6
 """More than people blink: such boxes are the signal."""
 RETURN_TOLERANCE = 0.3
@@ -59,10 +60,13 @@ def find_spikes(x: Floats, sampling_rate_hz: float, min_size: float) -> NDArray[
     return _there_and_back(steps, *_jumps(steps, min_size), longest)
 
 
-def find_boxes(x: Floats, sampling_rate_hz: float, min_size: float) -> NDArray[np.intp]:
+def find_boxes(
+    x: Floats, sampling_rate_hz: float, min_size: float, degrees: bool
+) -> NDArray[np.intp]:
     """The (start, stop) of each stretch that is displaced as a whole, from one sample on."""
     steps = np.diff(x)
-    min_size *= max(1.0, MIN_BOX_RATE_HZ / sampling_rate_hz) ** 2
+    if sampling_rate_hz < MIN_BOX_RATE_HZ:
+        min_size = max(min_size, MAX_SACCADE_DEG_S / sampling_rate_hz) if degrees else math.inf
     jumps = np.intersect1d(*_jumps(steps, min_size))
     boxes = _there_and_back(steps, jumps, jumps, int(MAX_BOX_S * sampling_rate_hz))
     too_many = len(boxes) > 1 + MAX_BOXES_PER_S * len(x) / sampling_rate_hz

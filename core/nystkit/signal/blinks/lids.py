@@ -33,7 +33,7 @@ BASE_SHARE = 0.07
 MAX_SACCADE_RISE_S = 0.075
 """A saccade's size over its peak velocity, which reaches this at about 40 degrees."""
 REST_SPEED_SHARE = 0.2
-MIN_REST_SHARE = 0.33
+MIN_REST_SHARE = 0.4
 """Between two saccades the eye rests for most of the time. Half a sine does so for a seventh."""
 TOP_SHARE = 0.4
 MIN_TOP_SHARE = 0.85
@@ -86,14 +86,11 @@ def _is_fixation(sides: list[Floats], height: float, rate_hz: float, max_velocit
     """Whether saccades lead there and back, and the eye rests between them."""
     speeds = [-np.diff(side[: _reached(side, 0.8 * height) + 1]) * rate_hz for side in sides]
     slower, faster = sorted(float(speed.max()) for speed in speeds)
-    at_top = [_reached(side, TOP_SHARE * height) for side in sides]
-    rest = sum(
-        np.count_nonzero(np.abs(speed[:top]) < REST_SPEED_SHARE * slower)
-        for speed, top in zip(speeds, at_top, strict=True)
-    )
+    at_top = sum(_reached(side, TOP_SHARE * height) for side in sides)
+    rest = np.count_nonzero(np.abs(np.concatenate(speeds)) < REST_SPEED_SHARE * slower)
     length = sum(map(len, speeds))
     # Speeds are the surer sign on a slow phase, and positions in noise.
-    rests = rest >= MIN_REST_SHARE * length or sum(at_top) >= MIN_TOP_SHARE * length
+    rests = rest >= MIN_REST_SHARE * length or at_top >= MIN_TOP_SHARE * length
     saccadic = height / MAX_SACCADE_RISE_S < slower and faster < max_velocity
     return bool(saccadic and rests and rest >= MIN_FIXATION_S * rate_hz)
 

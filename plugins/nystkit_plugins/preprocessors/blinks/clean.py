@@ -32,7 +32,7 @@ def _events(recording: Recording, eye: Eye, parameters: BlinkParameters) -> list
         degrees=recording.unit(axes[0]) == "deg",
         pupil=recording.channels.get(f"{eye}_pupil") if parameters.use_pupil else None,
         marked=_during(recording, eye, "blink"),
-        explained=_during(recording, eye, "pause", "exclusion"),
+        explained=_during(recording, eye, "pause", "exclusion", "saturation"),
         margin_s=parameters.margin_s,
     )
     return [
@@ -51,5 +51,5 @@ def clean(recording: Recording, parameters: BlinkParameters, _: Context) -> Reco
     """
     found = [event for eye in recording.eyes for event in _events(recording, eye, parameters)]
     events = [*(event for event in recording.events if event.kind != "blink"), *found]
-    unsound = (event for event in events if event.kind in ("blink", "artefact", "saturation"))
+    unsound = (event for event in events if event.kind in ("blink", "artefact"))
     return attrs.evolve(recording.blanked(unsound), events=events)

@@ -1,0 +1,141 @@
+"""NAFX of a whole trace, with the tracker's noise allowed for, and its 95% interval."""
+
+import math
+
+import attrs
+import numpy as np
+from scipy import special
+
+from nystkit import Floats, NotAssessable
+from nystkit.segmentation import Segmentation
+from nystkit.signal.filters import lowpass
+from nystkit.signal.foveal import CUTOFF_HZ, RATE_HZ, VELOCITY_NOISE_GAIN
+from nystkit.signal.gaps import true_runs
+from nystkit_plugins.analysers.foveation import FoveationParameters
+from nystkit_plugins.analysers.foveation.epochs import MIN_CYCLES, MIN_EPOCH_S, epoch_numbers
+from nystkit_plugins.analysers.foveation.scoring import (
+    LEVELS,
+    Layout,
+    Motion,
+    Score,
+    score,
+    values_from,
+)
+
+MIN_EPOCHS_FOR_INTERVAL = 3
+NOISE_SHARE_IN_WINDOW = 0.7
+"""Of the noise's variance. The window turns away the samples that noise has moved most."""
+MAX_NOISE_ERROR = 0.016
+"""The standard error that noise may give NAFX, so that two trackers agree within about 0.03."""
+NOISE_SEED = 0
+
+
+@attrs.frozen(eq=False)
+class Nafx:
+    """The automatic NAFX of one trace.
+
+    Parameters
+    ----------
+    spans_s
+        The scored cycles, shape (cycles, 2).
+    score
+        The epochs' windows and values.
+    half_widths
+        Of the 95% intervals of the `means`.
+    """
+
+    spans_s: Floats
+    layout: Layout
+    motion: Motion
+    score: Score
+    half_widths: Floats
+
+    @property
+    def means(self) -> Floats:
+        """NAFX, its position-only variant and the foveation time, each cycle counting once."""
+        return _means(self.score.values, self.layout)
+
+
+def _means(values: Floats, layout: Layout) -> Floats:
+    means: Floats = values @ layout.cycle_counts / len(layout.epoch)
+    return means
+
+
+def _half_widths(scored: Score, layout: Layout, version: int, noise_deg_s: float) -> Floats:
+    """From the scatter of the epochs or, with too few, a jackknife of the cycles within them."""
+    values = scored.values
+    weights, epochs = layout.cycle_counts / len(layout.epoch), len(layout.firsts)
+    if epochs >= MIN_EPOCHS_FOR_INTERVAL:
+        residuals = values - _means(values, layout)[:, None]
+        variance, freedom = residuals**2 @ (weights**2 / (1 - weights)), epochs - 1
+    else:
+        variance, freedom = np.zeros(len(values)), len(layout.epoch) - epochs
+        for epoch, weight in enumerate(weights):
+            sums = scored.sums[:, layout.epoch == epoch]
+            others = sums.shape[1] - 1
+            window = scored.position_limits_deg[epoch], scored.velocity_limits_deg_s[epoch]
+            without = values_from(
+                sums.sum(axis=1, keepdims=True) - sums, others, window, version, noise_deg_s
+            )
+            variance += weight**2 * others * without.var(axis=1)
+    half_widths: Floats = special.stdtrit(freedom, 0.975) * np.sqrt(variance)
+    return half_widths
+
+
+def _like_noise(count: int, velocity_noise_deg_s: float) -> Floats:
+    """Noise as strong as the tracker's, as it comes through the filter."""
+    sd = velocity_noise_deg_s * math.sqrt(RATE_HZ) / VELOCITY_NOISE_GAIN
+    return lowpass(np.random.default_rng(NOISE_SEED).normal(0, sd, count), RATE_HZ, CUTOFF_HZ)
+
+
+def automatic_nafx(
+    position_deg: Floats,
+    segmentation: Segmentation,
+    velocity_noise_deg_s: float,
+    parameters: FoveationParameters,
+    breaks_s: Floats,
+) -> Nafx:
+    """Score a trace epoch by epoch, at the level of the waveform that foveates best.
+
+    The variance of the noise is taken out of the spreads. What noise does to the choice of samples
+    cannot be undone, so the trace is scored again with as much noise added, and gets no NAFX if
+    that moves it much.
+
+    Parameters
+    ----------
+    position_deg
+        From `nystkit.signal.foveal.foveal_position`.
+    breaks_s
+        Times that no epoch may span besides the gaze shifts, such as changes of target.
+    """
+    cycles, missing = segmentation.cycles, np.isnan(position_deg)
+    spans_s = np.column_stack([cycles.onset_s, cycles.end_s])
+    spans = np.ceil(spans_s * RATE_HZ - 1e-6).astype(np.intp).clip(0, len(position_deg))
+    lost = np.concatenate([[0], np.cumsum(missing)])
+    whole = np.flatnonzero((lost[spans[:, 0]] == lost[spans[:, 1]]) & (spans[:, 1] > spans[:, 0]))
+    shifts_s = np.concatenate([segmentation.gaze_shifts.mean(axis=1), breaks_s])
+    epoch = epoch_numbers(cycles[whole], shifts_s, true_runs(missing) / RATE_HZ, parameters.epoch_s)
+    scored = whole[epoch >= 0]
+    if not len(scored):
+        raise NotAssessable(
+            f"no {MIN_EPOCH_S:g} s and {MIN_CYCLES} cycles pass without a blink or a gaze shift"
+        )
+    layout = Layout.of(spans[scored], epoch[epoch >= 0])
+    allowed = parameters.correct_noise * math.sqrt(NOISE_SHARE_IN_WINDOW) * velocity_noise_deg_s
+    motion = Motion.of(position_deg, layout, allowed)
+    level, best = max(
+        ((level, score(motion, layout, level, parameters)) for level in LEVELS),
+        key=lambda tried: _means(tried[1].values, layout)[0],
+    )
+    noise = _like_noise(len(position_deg), velocity_noise_deg_s)
+    # Both signs, so that a mirrored trace gets the same answer.
+    noisier = (Motion.of(position_deg + s * noise, layout, math.sqrt(2) * allowed) for s in (1, -1))
+    changes = [score(m, layout, level, parameters).values[0] - best.values[0] for m in noisier]
+    error = math.sqrt(np.square(changes).mean(axis=0) @ layout.cycle_counts**2) / len(scored)
+    if error > MAX_NOISE_ERROR:
+        raise NotAssessable(
+            f"the foveations lie so near the window's edge that noise moves NAFX by {error:.3f}; "
+            "it takes a longer or less noisy recording"
+        )
+    half_widths = _half_widths(best, layout, parameters.tau_version, allowed)
+    return Nafx(spans_s[scored], layout, motion, best, half_widths)
