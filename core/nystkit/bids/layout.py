@@ -105,7 +105,13 @@ class _Folder:
         """The files of a kind that apply to `name`, the most general first."""
         above = self.parent.inherited(name, suffix, extension) if self.parent else ()
         files = self.files.get((suffix, extension), ())
-        return (*above, *(path for other, path in files if other.applies_to(name)))
+        found = [(other, path) for other, path in files if other.applies_to(name)]
+        if suffix.startswith("physio") and any(other.labels != name.labels for other, _ in found):
+            # By name, the sidecar of a recording without a run would apply to every run beside it.
+            owners = (other.labels for other, _ in self.files.get((suffix, TABLE), ()))
+            taken = [own for own in owners if own != name.labels]
+            found = [(other, path) for other, path in found if other.labels not in taken]
+        return (*above, *(path for _, path in found))
 
     def walk(self) -> Iterator["_Folder"]:
         """A participant's folder, its sessions, and the datatype folders of both."""
@@ -128,12 +134,14 @@ def _tracks_an_eye(name: Name, sidecars: tuple[Path, ...]) -> bool:
 
 def _eyes_by_stem(folder: _Folder) -> dict[str, list[tuple[Name, EyeFiles]]]:
     present = folder.files.get(("physio", TABLE), [])
-    stems = {name.stem for name, _ in present}
+    stems = defaultdict(list)
+    for name, _ in present:
+        stems[name.stem].append(name)
     # A sidecar without its samples, beside the other eye's: the recording has lost an eye.
     lost = [
         (name, path.with_suffix(TABLE))
         for name, path in folder.files.get(("physio", ".json"), ())
-        if not any(name.applies_to(other) for other, _ in present) and name.stem in stems
+        if name.stem in stems and not any(map(name.applies_to, stems[name.stem]))
     ]
     events = folder.files.get(("physioevents", TABLE), ())
     found = defaultdict(list)

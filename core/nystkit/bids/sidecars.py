@@ -88,12 +88,13 @@ class Sidecar:
 
     @classmethod
     def merged(cls, sidecars: tuple[Path, ...], described: Path) -> "Sidecar":
-        """Read the sidecars that apply to the file `described`."""
+        """Read the sidecars that apply to the file `described`. nystkit's keys are not inherited."""
         keys: dict[str, Any] = {}
         for file in sidecars:
             own = read_json(file)
             require_readable(own.get(BIDS_VERSION_KEY, FORMAT_VERSION), file)
-            keys |= own
+            inherited = file.stem != described.name.partition(".")[0]
+            keys |= {k: v for k, v in own.items() if not (inherited and k.startswith("Nystkit"))}
         return cls(keys, sidecars[-1] if sidecars else described)
 
     @classmethod

@@ -7,17 +7,19 @@ import attrs
 import numpy as np
 
 from nystkit.bids.linear_map import TraceMap
-from nystkit.calibration.points import Points, find_points
+from nystkit.calibration.points import find_points
 from nystkit.calibration.regression import Fit, fit_map
-from nystkit.calibration.targets import AXES, Targets, find_targets
+from nystkit.calibration.targets import (
+    AXES,
+    MIN_VIEWING_S,
+    SETTLING_S,
+    WORTHWHILE_ERROR_RATIO,
+    Targets,
+    find_targets,
+)
 from nystkit.errors import NotAssessable
-from nystkit.recording import Axis, Eye, Floats, Recording
+from nystkit.recording import Axis, Eye, Recording
 
-MAX_LAG_S = 0.3
-"""How far pursuit, and the delay of a display, may put the eye behind a moving target."""
-_LAG_STEP_S = 0.005
-WORTHWHILE_ERROR_RATIO = 0.8
-"""A lag or cross-talk is kept only if it cuts the error to this share; else it fits noise."""
 _UNSEEN = ("blink", "artefact", "saturation", "exclusion")
 
 
@@ -36,23 +38,6 @@ class Calibration:
     maps: tuple[TraceMap, ...] = ()
     refusals: Mapping[str, str] = attrs.field(factory=dict)
     bases: Mapping[str, str] = attrs.field(factory=dict)
-
-
-def _seen_targets(points: Points, targets: Targets, rate_hz: float) -> Floats:
-    """The target of each point: where it was a moment earlier, if the eye trails it."""
-    if not len(targets.moving) or len(points.samples) <= len(targets.axes) + 2:
-        return targets.degrees[points.samples]
-    lags = np.unique(np.rint(np.arange(0, MAX_LAG_S, _LAG_STEP_S) * rate_hz)).astype(np.intp)
-    errors = []
-    for lag in lags:
-        design = np.column_stack(
-            [targets.degrees[points.samples - lag], np.ones(len(points.samples))]
-        )
-        misses = points.positions - design @ np.linalg.lstsq(design, points.positions)[0]
-        errors.append(np.linalg.norm(misses, axis=1).mean())
-    best = int(np.argmin(errors)) if min(errors) < WORTHWHILE_ERROR_RATIO * errors[0] else 0
-    seen: Floats = targets.degrees[points.samples - lags[best]]
-    return seen
 
 
 def _maps(eye: Eye, axes: Sequence[Axis], fit: Fit) -> dict[Axis, TraceMap]:
@@ -83,13 +68,11 @@ def _fit_eye(recording: Recording, eye: Eye, targets: Targets) -> Calibration:
         return Calibration((), {f"{eye}_{axis}": why for axis, why in refusals.items()})
     positions = np.column_stack([recording.trace(eye, axis) for axis in axes])
     points = find_points(positions, targets, rate_hz, recording.units == "deg")
-    seen = _seen_targets(points, targets, rate_hz)
+    seen = targets.degrees[points.samples - targets.lag(points.samples, points.positions, rate_hz)]
 
     def fit(chosen: Sequence[Axis]) -> dict[Axis, TraceMap]:
         own, aimed = ([among.index(axis) for axis in chosen] for among in (axes, targets.axes))
-        return _maps(
-            eye, chosen, fit_map(seen[:, aimed], points.positions[:, own], points.scatter[:, own])
-        )
+        return _maps(eye, chosen, fit_map(seen[:, aimed], points, own))
 
     maps: dict[Axis, TraceMap] = {}
     for axis in shared:
@@ -121,6 +104,9 @@ def fit_calibration(recording: Recording) -> Calibration:
     targets = find_targets(recording)
     if targets is None:
         return Calibration()
+    if not len(targets.viewings):
+        why = f"no target is in view for {SETTLING_S + MIN_VIEWING_S:g} s without a jump"
+        return Calibration((), {f"{e}_{a}": why for e, a in recording.traces if a in targets.axes})
     recording = recording.blanked(event for event in recording.events if event.kind in _UNSEEN)
     eyes = [_fit_eye(recording, eye, targets) for eye in recording.eyes]
     return Calibration(

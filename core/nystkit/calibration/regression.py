@@ -4,6 +4,7 @@ import attrs
 import numpy as np
 from numpy.typing import NDArray
 
+from nystkit.calibration.points import Points
 from nystkit.calibration.targets import MIN_SPAN_DEG
 from nystkit.errors import NotAssessable
 from nystkit.recording import Floats
@@ -12,6 +13,8 @@ MAX_ERROR_DEG = 2.0
 """Beyond this, the eye was not on the targets or the tracker is not linear."""
 MAX_GAIN_ERROR = 0.05
 """The standard error of a gain, as a share of it. Every amplitude inherits it."""
+MAX_UNREST_DEG = 1.0
+"""An eye that moves more is no steady gaze, and its mean may lie well off the target."""
 MOST_MISSED_SHARE = 0.25
 MISS_DEG = 1.0
 MISS_SD = 4.0
@@ -73,8 +76,15 @@ def _narrowest_spread(targets: Floats) -> float:
     return float(np.linalg.svd(targets - targets.mean(axis=0), compute_uv=False)[-1])
 
 
-def fit_map(targets: Floats, positions: Floats, scatter: Floats) -> Fit:
-    """Fit the map for one axis, or for two with their cross-talk. Shapes are (points, axes).
+def fit_map(targets: Floats, points: Points, columns: list[int]) -> Fit:
+    """Fit the map for one axis, or for two with their cross-talk.
+
+    Parameters
+    ----------
+    targets
+        Shape (points, axes), in degrees.
+    columns
+        The axes of `points` that go with those of `targets`.
 
     Raises
     ------
@@ -84,17 +94,25 @@ def fit_map(targets: Floats, positions: Floats, scatter: Floats) -> Fit:
     count, axes = targets.shape
     if count < axes + 2:
         raise NotAssessable(
-            f"the eye was found on {count} targets, and it takes {axes + 2} to check a fit"
+            f"it takes {axes + 2} targets to check a fit, and the eye was found on {count}"
         )
     if _narrowest_spread(targets) < MIN_SPAN_DEG / 2:
         raise NotAssessable("the targets on which the eye was found lie too close together")
-    fit = _without_misses(targets, positions)
+    fit = _without_misses(targets, points.positions[:, columns])
     error_deg = float(fit.errors_deg.max())
-    wander_deg = float(np.median(scatter[fit.used] @ np.abs(fit.gains), axis=0).max())
+    wander_deg, unrest_deg = (
+        float(np.median(spread[fit.used][:, columns] @ np.abs(fit.gains), axis=0).max())
+        for spread in (points.scatter, points.unrest)
+    )
     if error_deg > MAX_ERROR_DEG or wander_deg > MAX_ERROR_DEG:
         raise NotAssessable(
             f"the eye does not keep to the targets: the best map leaves it "
             f"{max(error_deg, wander_deg):.1f} deg off, and {MAX_ERROR_DEG:g} is the limit"
+        )
+    if unrest_deg > MAX_UNREST_DEG:
+        raise NotAssessable(
+            f"the eye keeps moving by {unrest_deg:.1f} deg, but no cycles show where it foveates; "
+            "show each target for longer"
         )
     if (doubt := error_deg / _narrowest_spread(targets[fit.used])) > MAX_GAIN_ERROR:
         raise NotAssessable(

@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 
 from nystkit.recording import Axis, Floats, Recording
 from nystkit.signal.gaps import true_runs
+from nystkit.signal.targets import target_periods
 
 AXES: tuple[Axis, Axis] = ("x", "y")
 MIN_SPAN_DEG = 2.0
@@ -18,6 +19,11 @@ SETTLING_S = 0.5
 MIN_VIEWING_S = 0.2
 FIXED_SD_DEG = 0.1
 """A target that varies less than this stands still; the rest is noise in its channel."""
+MAX_LAG_S = 0.3
+"""How far pursuit, and the delay of a display, may put the eye behind a moving target."""
+LAG_STEP_S = 0.005
+WORTHWHILE_ERROR_RATIO = 0.8
+"""A lag or cross-talk is kept only if it cuts the error to this share; else it fits noise."""
 
 
 @attrs.frozen(eq=False)
@@ -37,17 +43,35 @@ class Targets:
     fixed: NDArray[np.intp]
     moving: NDArray[np.intp]
 
+    @property
+    def viewings(self) -> NDArray[np.intp]:
+        """The fixed and the moving ones together."""
+        return np.vstack([self.fixed, self.moving])
+
+    def regress(self, samples: NDArray[np.intp], positions: Floats) -> Floats:
+        """The least-squares weight of each axis of the target, then the offset, for `positions`."""
+        design = np.column_stack([self.degrees[samples], np.ones(len(samples))])
+        weights: Floats = np.linalg.lstsq(design, positions)[0]
+        return weights
+
+    def lag(self, samples: NDArray[np.intp], positions: Floats, rate_hz: float) -> int:
+        """By how many samples the `positions` at `samples` trail a moving target."""
+        if not len(self.moving) or len(samples) <= len(self.axes) + 2:
+            return 0
+        lags = np.unique(np.rint(np.arange(0, MAX_LAG_S, LAG_STEP_S) * rate_hz)).astype(np.intp)
+        errors = []
+        for lag in lags:
+            weights = self.regress(samples - lag, positions)
+            misses = positions - self.degrees[samples - lag] @ weights[:-1] - weights[-1]
+            errors.append(np.linalg.norm(misses, axis=1).mean())
+        worthwhile = min(errors) < WORTHWHILE_ERROR_RATIO * errors[0]
+        return int(lags[np.argmin(errors)]) if worthwhile else 0
+
 
 def _from_events(recording: Recording) -> Floats:
-    """A target without a duration stays until the next one."""
     degrees = np.full((recording.sample_count, 2), np.nan)
-    shown = [event for event in recording.events if event.kind == "target"]
-    next_onsets_s = [*(event.onset_s for event in shown[1:]), recording.duration_s]
-    for event, next_s in zip(shown, next_onsets_s, strict=False):
-        during = recording.samples_within(
-            event.onset_s, event.end_s if event.duration_s else next_s
-        )
-        degrees[during] = np.array([event.x_deg, event.y_deg], dtype=np.float64)
+    for onset_s, end_s, *place in target_periods(recording).tolist():
+        degrees[recording.samples_within(onset_s, end_s)] = place
     return degrees
 
 
