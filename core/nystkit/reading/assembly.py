@@ -21,9 +21,16 @@ _DEDUCIBLE_TIME_UNITS = ("s", "ms", "us", "ns")
 
 
 def _load(source: Source, mapping: dict[str, Mapped]) -> dict[str, Floats]:
+    """The values of each channel. Times of day become seconds, which `mapping` then states."""
+    values = {}
     if isinstance(source.columns, TextTable):
-        source.columns.load(mapped.column for mapped in mapping.values())
-    values = {c: np.asarray(source.columns[m.column], dtype=np.float64) for c, m in mapping.items()}
+        source.columns.preload(mapped.column for mapped in mapping.values())
+        time = mapping.get("time")
+        if time and (seconds := source.columns.clock_times(time.column)) is not None:
+            values["time"], mapping["time"] = seconds, attrs.evolve(time, unit="s")
+    for channel, mapped in mapping.items():
+        if channel not in values:
+            values[channel] = np.asarray(source.columns[mapped.column], dtype=np.float64)
     if len({x.shape for x in values.values()}) > 1 or any(x.ndim != 1 for x in values.values()):
         shapes = ", ".join(f"{mapping[c].column!r} has {x.size}" for c, x in values.items())
         raise InputError(

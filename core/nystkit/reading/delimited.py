@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
@@ -13,10 +14,11 @@ from nystkit.errors import InputError
 from nystkit.reading.encoding import read_text
 from nystkit.reading.layout import SPACES, find_layout
 from nystkit.reading.names import find_column, unknown_column
-from nystkit.reading.numbers import parse_numbers
+from nystkit.reading.numbers import parse_clock_times, parse_numbers
 from nystkit.recording import Floats
 
 _LINE = "line"
+_COMMENT = r"^[#%](?: |$)"
 _USUAL_MISSING = ["", "NA", "n/a", "N/A", "."]
 
 
@@ -88,6 +90,13 @@ class TextTable(Mapping[str, Floats]):
         for column in (self._plain_numbers(new) if new else None) or ():
             self._numbers[column.name] = column.to_numpy()
 
+    def clock_times(self, name: str) -> Floats | None:
+        """A column of times such as ``14:05:09.017`` in seconds, or None if it holds others."""
+        if self._exact(name) in self._numbers or b":" not in self._body[:4096]:
+            return None
+        seconds = parse_clock_times(self.words(name))
+        return None if seconds is None else seconds.to_numpy()
+
     def words(self, name: str) -> pl.Series:
         """A column as text, null where a cell is empty."""
         name = self._exact(name)
@@ -122,14 +131,19 @@ class TextTable(Mapping[str, Floats]):
 
     @functools.cached_property
     def _regular_rows(self) -> int | None:
-        """The number of rows, if the separators add up to as many full ones."""
+        """The number of rows, if every line is a row with all of its cells."""
         layout, body = self._layout, self._body
-        if not body or b'"' in body or (layout.decimal_comma and b"." in body):
+        if not body or b'"' in body:
+            return None
+        if layout.decimal_comma and b"." in body and re.search(rb"\.\d", body):
             return None
         octets = np.frombuffer(body, np.uint8)
-        rows = int(np.count_nonzero(octets == ord("\n"))) + (not body.endswith(b"\n"))
-        separators = np.count_nonzero(octets == ord(layout.separator))
-        return rows if separators == rows * (len(self) - 1) else None
+        marks = octets[(octets == ord("\n")) | (octets == ord(layout.separator))]
+        marks = marks if body.endswith(b"\n") else np.append(marks, ord("\n"))
+        rows = int(np.count_nonzero(marks == ord("\n")))
+        full = len(marks) == rows * len(self) and (marks[len(self) - 1 :: len(self)] == 10).all()
+        commented = any(mark in body and b"\n" + mark in b"\n" + body for mark in (b"#", b"%"))
+        return rows if full and not commented and (len(self) > 1 or b"\n\n" not in body) else None
 
     @functools.cached_property
     def _cells(self) -> pl.DataFrame:
@@ -142,18 +156,18 @@ class TextTable(Mapping[str, Floats]):
             .explode()
             .to_frame()
             .with_row_index(_LINE, self._first_line)
-            .filter(~line.str.contains(r"^\s*[#%](?:[^Nn]|$)"))
+            .filter(~line.str.contains(_COMMENT))
         )
-        # A line of separators, or an empty line among single values, is a row of lost samples.
-        blank = line.str.contains(r"^\s*$" if separator == SPACES else r"^ *$")
-        if width > 1 or 3 * lines.select(blank.sum()).item() > lines.height:
-            lines = lines.filter(~blank)
         filled = lines["text"].str.contains(r'[^\s,;|"]').arg_true()
         if not len(filled):
             raise InputError(
                 "it has no rows under its header", "Check that the export is complete."
             )
         lines = lines.head(filled[-1] + 1)
+        # A line of separators, or an empty line among single values, is a row of lost samples.
+        blank = line.str.contains(r"^\s*$" if separator == SPACES else r"^ *$")
+        double_spaced = 2 * lines.select(blank.sum()).item() + 1 >= lines.height
+        lines = lines.filter(~blank if width > 1 or double_spaced else ~blank | (line == ""))
 
         if separator == SPACES:
             cells = line.str.extract_all(r'"[^"]*"|\S+')

@@ -10,6 +10,9 @@ from nystkit.limits import MAX_FILE_BYTES, require_size
 
 # What Windows, spreadsheets and trackers write. Among more, a lone degree sign is anyone's guess.
 _ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
+_JUDGED_CHARACTERS = 4096
+_MAX_CONTROL_SHARE = 0.02
+"""Control characters make up a tenth of random bytes, and are stray ones in text."""
 
 
 def decode(content: bytes) -> str | None:
@@ -19,7 +22,8 @@ def decode(content: bytes) -> str | None:
     if match is None:
         return None
     text = str(match).lstrip("\ufeff").rstrip("\x1a\0")
-    if "\0" in text:
+    start = text[:_JUDGED_CHARACTERS]
+    if len(re.findall(r"[\0-\x08\x0e-\x1f]", start)) > _MAX_CONTROL_SHARE * len(start):
         return None
     if "\r" not in text:
         return text

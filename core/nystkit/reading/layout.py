@@ -8,8 +8,8 @@ from collections.abc import Sequence
 import attrs
 
 from nystkit.errors import InputError
-from nystkit.reading.names import simplified
-from nystkit.reading.numbers import is_missing, is_number
+from nystkit.reading.names import meaning, simplified
+from nystkit.reading.numbers import has_decimal_commas, is_missing, is_number
 from nystkit.units import POSITION_UNITS, TIME_UNITS
 
 SPACES = " "
@@ -19,6 +19,7 @@ MAX_COLUMNS = 2000
 _LOOKED_AT_LINES = 400
 _LOOKED_AT_CHARACTERS = 2**20
 _BODY_LINES = 30
+_CELL_LIKE = r"\d[.,]\d|#[A-Z/0]+[!?]"
 
 
 @attrs.frozen
@@ -43,7 +44,8 @@ def split_line(line: str, separator: str) -> list[str]:
 
 
 def _is_comment(line: str) -> bool:
-    return line.lstrip().startswith(("#", "%"))
+    # A spreadsheet's #N/A or #DIV/0! is a cell.
+    return bool(re.match(r"\s*[#%](?!N/?[AV]\b|[A-Z/0]+[!?])", line))
 
 
 def _separator(body: Sequence[str], first_line: str) -> str:
@@ -69,9 +71,21 @@ def _separator(body: Sequence[str], first_line: str) -> str:
     return ","
 
 
-def _is_unit(cell: str) -> bool:
-    spelling = cell.strip("[]() ").casefold()
-    return spelling in POSITION_UNITS or spelling in TIME_UNITS
+def _is_unit_row(cells: Sequence[str]) -> bool:
+    units = [cell.strip("[]() ").casefold() for cell in cells if not is_missing(cell)]
+    known = 2 * sum(unit in POSITION_UNITS or unit in TIME_UNITS for unit in units) > len(units)
+    bracketed = all(cell.startswith(("[", "(")) for cell in cells if not is_missing(cell))
+    short = all(len(unit) < 13 and not re.search(r"\d", unit) for unit in units)
+    # A title such as "ms" or "frame" is also a unit, but no row of units names a channel.
+    named = any(meaning(unit).channel not in (None, "time") for unit in units)
+    return bool(units) and (known or bracketed) and short and not named
+
+
+def _with_units(titles: Sequence[str], units: Sequence[str]) -> list[str]:
+    return [
+        title if is_missing(unit) or meaning(title).unit else f"{title} [{unit.strip('[]() ')}]"
+        for title, unit in zip(titles, [*units, *[""] * len(titles)], strict=False)
+    ]
 
 
 def _named(titles: Sequence[str], width: int) -> tuple[str, ...]:
@@ -104,18 +118,15 @@ def _header(
         titles = _titles(line, separator, width)
         # A column of row numbers often has no title.
         needed = [titles[c] if c < len(titles) else "" for c in numeric if c or len(numeric) < 2]
-        worded = all(simplified(title) or _is_unit(title) for title in needed)
+        worded = all(map(simplified, needed)) and not (found and re.search(_CELL_LIKE, line))
         fits = separator != SPACES or len(titles) == width
-        if worded and fits and not any(is_number(title) for title in titles):
+        # Titles that name channels are the header even if too few, so that the rows are refused.
+        speaking = sum(meaning(title).channel is not None for title in titles) > 1
+        if found and _is_unit_row(cells := split_line(line, separator)):
+            found.append((index, _with_units(found[-1][1], cells)))
+        elif ((worded and fits) or speaking) and not any(map(is_number, titles)):
             found.append((index, titles))
-    if not found:
-        return None
-    last, titles = found[-1]
-    if len(found) > 1 and all(_is_unit(title) for title in titles if title):
-        units = [*titles, *[""] * len(found[-2][1])]
-        pairs = zip(found[-2][1], units, strict=False)
-        titles = [f"{title} [{unit.strip('[]() ')}]" if unit else title for title, unit in pairs]
-    return last, titles
+    return found[-1] if found else None
 
 
 def find_layout(text: str, title: str | None = None, names: Sequence[str] | None = None) -> Layout:
@@ -137,7 +148,7 @@ def find_layout(text: str, title: str | None = None, names: Sequence[str] | None
             f"its rows have {width:,} cells, over the limit of {MAX_COLUMNS:,} columns",
             "Save it with one sample in each row and one signal in each column.",
         )
-    commas = any("," in cell and is_number(cell) for row in rows for cell in row)
+    commas = has_decimal_commas(rows)
     for index, line in enumerate(lines if title else ()):
         if title and re.search(title, line, re.IGNORECASE):
             titles = _titles(line, separator, width)

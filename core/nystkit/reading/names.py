@@ -33,7 +33,8 @@ _CHANNELS = {
 } | dict.fromkeys(("t", "time", "times", "timestamp", "timestamps", "elapsedtime"), "time")
 _UNITS = POSITION_UNITS | TIME_UNITS
 _BRACKETED = re.compile(r"(.*)[\[({]([^\[({]*)[\])}]")
-_LAST_WORD = re.compile(r"(.*?)(?:[\s_/,.-]+(?:in[\s_])?|(?<=[a-z])(?=[A-Z]))([^\s_/,.-]+)")
+_LAST_WORD = re.compile(r"(.*?)[\s_/,.-]+(?:in[\s_])?([^\s_/,.-]+)")
+_LAST_CAPITAL = re.compile(r"(.*[a-zXYHV])([A-Z][a-z]+)")
 
 
 @attrs.frozen
@@ -62,7 +63,9 @@ def meaning(name: str) -> Meaning:
     name = name.strip()[:200]
     if (unit := TIME_UNITS.get(name.casefold())) and len(name) > 1 and unit != "min":
         return Meaning(name, None if unit == "samples" else "time", unit)
-    parts = _BRACKETED.fullmatch(name) or _LAST_WORD.fullmatch(name)
+    parts = (
+        _BRACKETED.fullmatch(name) or _LAST_WORD.fullmatch(name) or _LAST_CAPITAL.fullmatch(name)
+    )
     if parts and (spelling := parts[2].strip().casefold()) in _UNITS:
         channel = _channel(parts[1])
         # In "left_v" or "gaze_m", the last letter need not be a unit.

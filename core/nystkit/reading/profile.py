@@ -1,7 +1,5 @@
 """The profile: what a lab knows about its rig and its files do not say."""
 
-# ruff: noqa: RUF009
-
 import json
 from collections.abc import Iterable, Mapping
 from os import PathLike

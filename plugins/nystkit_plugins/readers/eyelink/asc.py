@@ -79,7 +79,7 @@ def _any_values(block: _OpenBlock, rows: bytes) -> tuple[tuple[str, ...], Floats
     for index, name in enumerate(names):
         column = cells.list.get(index, null_on_oob=True).alias(name)
         column = column.set(~whole | pl.Series(counts <= index), None) if index else column
-        columns.append(parse_numbers(column, lines, decimal_comma=True).to_numpy())
+        columns.append(parse_numbers(column, lines, decimal_comma=b"," in rows).to_numpy())
     return eyes, np.array(columns)
 
 

@@ -67,6 +67,10 @@ def _read_edf(path: Path, kind: str) -> Source:
         )
 
     whole = opened()
+    # The standard asks for UTF-8, but a stray byte in a note must not cost the recording.
+    notes = set(whole.annotations.description)
+    decoded = {note: note.encode("latin-1").decode(errors="replace") for note in notes}
+    whole.annotations.rename(decoded, verbose="error")
     events = list(to_events(whole, {}))
     stated = dict(zip(whole.ch_names, signals, strict=True))
     units = {name: unit for name, (spelling, _) in stated.items() if (unit := _unit(spelling))}

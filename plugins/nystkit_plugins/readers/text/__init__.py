@@ -10,8 +10,8 @@ from nystkit.plugin.reader import Head
 
 NYSTKIT_API_VERSION = 1
 
-TOBII_TITLE = r"recording\W+timestamp.*gaze\W+(?:point|direction)"
-NEON_TITLE = r"timestamp\W+ns.*azimuth\W+deg"
+TOBII_TITLE = r"(?m)^(?=.*recording\W+timestamp)(?=.*gaze\W+(?:point|direction))"
+NEON_TITLE = r"(?m)^(?=.*timestamp\W+ns)(?=.*azimuth\W+deg)"
 OPENIRIS_TITLE = r"LeftSeconds\W+LeftPupilX"
 ICS_TITLE = r"<Time>\W*<\w+>"
 
@@ -26,7 +26,8 @@ class IcsImpulseParameters:
 
 
 def _is_table(head: Head) -> bool:
-    return bool(re.search(r"\d", head.text)) and not re.match(r"\s*[{<]", head.text)
+    has_rows = "\n" in head.text and bool(re.search("[0-9]", head.text))
+    return has_rows and not re.match(r"\s*[{<]|MATLAB \d", head.text)
 
 
 def _titled(title: str) -> Callable[[Head], bool]:

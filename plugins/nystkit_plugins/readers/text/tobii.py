@@ -1,5 +1,6 @@
 """Tobii Pro Lab exports. Their axes point right and down."""
 
+import re
 from collections import ChainMap
 from pathlib import Path
 from typing import Any
@@ -10,15 +11,13 @@ from nystkit import Floats, InputError
 from nystkit.reading import Screen, Source, TextTable, column_meaning, read_columns
 from nystkit_plugins.readers.text import TOBII_TITLE
 
-_TIME = "Recording timestamp"
 _LONGEST_STEP_MS = 200
 """Tobii's trackers step by 0.8 to 33 ms, which is 833 us or more: no step fits both units."""
 
 
-def _find(table: TextTable, stem: str) -> str | None:
-    """The column of that name, in its plain form or with a unit that we know."""
-    names = (name for name in table if column_meaning(name).stem.casefold() == stem.casefold())
-    return next(names, None)
+def _find(table: TextTable, pattern: str) -> str | None:
+    """The first column whose letters alone, in lower case, fit a pattern."""
+    return next((n for n in table if re.fullmatch(pattern, re.sub(r"[\W_]", "", n.lower()))), None)
 
 
 def _says(table: TextTable, column: str, word: str) -> Any:
@@ -27,16 +26,16 @@ def _says(table: TextTable, column: str, word: str) -> Any:
 
 def _gaze(table: TextTable, eye: str) -> tuple[dict[str, Floats], str] | None:
     """An eye's horizontal and vertical position, in the best form that was exported."""
-    side = "" if eye == "cyclopean" else f" {eye}"
-    direction = [f"Gaze direction{side} {axis}" for axis in "XYZ"]
-    if all(name in table for name in direction):
+    side = "" if eye == "cyclopean" else eye
+    found_axes = (_find(table, f"gazedirection{side}{axis}([dh][au]csnorm)?") for axis in "xyz")
+    if len(direction := list(filter(None, found_axes))) == 3:
         x, y, z = table.load(direction)
         # Glasses count z away from the wearer, and x and y to the left and up.
         sign = 1 if np.count_nonzero(z < 0) >= np.count_nonzero(z > 0) else -1
         azimuth, elevation = np.arctan2(x, np.abs(z)), np.arctan2(-y, np.hypot(x, z))
         return {"x": sign * np.degrees(azimuth), "y": sign * np.degrees(elevation)}, "deg"
-    for suffix, unit in (("", "px"), (" (DACSpx)", "px"), (" (DACSmm)", "mm")):
-        names = {axis: _find(table, f"Gaze point{side} {axis}{suffix}") for axis in "xy"}
+    for suffix, unit in (("(dacs)?(px)?", "px"), ("(dacs)?mm", "mm")):
+        names = {axis: _find(table, f"gazepoint{side}{axis}{suffix}") for axis in "xy"}
         if found := {axis: table[name] for axis, name in names.items() if name}:
             return found, unit
     return None
@@ -44,7 +43,7 @@ def _gaze(table: TextTable, eye: str) -> tuple[dict[str, Floats], str] | None:
 
 def _times(table: TextTable) -> tuple[Floats, str]:
     """The time of each row that is a sample of gaze, NaN for the others, and its unit."""
-    name = _find(table, _TIME) or _TIME
+    name = _find(table, r"recordingtimestamp\w{0,2}") or "Recording timestamp"
     times = table[name]
     for column in ("Participant name", "Recording name"):
         if column in table and table.words(column).replace("", None).drop_nulls().n_unique() > 1:
@@ -69,7 +68,7 @@ def read(path: Path, parameters: object) -> Source:
         gazes = {"cyclopean": gaze}
     for eye, (parts, unit) in gazes.items():
         units |= {f"{eye}_{axis}": unit for axis in parts}
-        if pupil := _find(table, f"Pupil diameter {eye}"):
+        if pupil := _find(table, f"pupildiameter{eye}(mm)?"):
             parts["pupil"] = table[pupil]
         lost = f"Validity {eye}" in table and _says(table, f"Validity {eye}", "invalid")
         columns |= {f"{eye}_{part}": np.where(lost, np.nan, x) for part, x in parts.items()}
