@@ -5,11 +5,8 @@ from typing import NamedTuple
 
 import polars as pl
 
-from nystkit.figures import DIRECTIONS
 from nystkit.report import wording
 from nystkit.report.wording import AXIS_NAMES, Place
-
-_DIRECTIONS = {direction for both in DIRECTIONS.values() for direction in both}
 
 
 class Row(NamedTuple):
@@ -33,6 +30,7 @@ class Summary:
             "nystagmus",
             "waveform",
             "beat_direction",
+            "periodic_alternation",
             "frequency",
             "amplitude",
             "intensity",
@@ -98,12 +96,18 @@ class Summary:
     def _kind(self, place: Place) -> str:
         waveform = self._label("waveform", place) or "nystagmus"
         direction = self._label("beat_direction", place)
-        if direction in _DIRECTIONS and place[1] != "torsion":
-            return f"{direction}-beating {waveform}"
         kind = f"{AXIS_NAMES.get(place[1] or '', '')} {waveform}"
-        if direction in ("", "none") or direction in waveform:
+        if self._label("periodic_alternation", place) == "present":
+            return f"periodic alternating {kind}"
+        if direction == "alternating":
+            return kind if waveform.startswith("bidirectional") else f"alternating {kind}"
+        if not direction:
             return kind
-        return f"{kind} ({direction})"
+        return (
+            f"{kind} beating {direction}"
+            if place[1] == "torsion"
+            else f"{direction}-beating {waveform}"
+        )
 
     def _size(self, measure: str, unit: str, places: list[Place]) -> str:
         values = sorted(v for place in places if (v := self._value(measure, place)) is not None)

@@ -175,6 +175,10 @@ def test_a_page_without_labels_results_or_valid_samples_opens(visit, lab_results
 def test_a_figure_on_its_own_offers_no_upload(visit, lab_results, tmp_path):
     file, ready = tmp_path / "alone.html", "document.body.dataset.ready = ''"
     lab_results.figure("my-lab", "mixed").write_html(file, post_script=ready)
-    buttons = visit(file).locator(".modebar-btn").evaluate_all("all => all.map(b => b.ariaLabel)")
+    buttons = (
+        visit(file)
+        .locator(".modebar-btn")
+        .evaluate_all("all => all.map(b => b.title || b.dataset.title || b.outerHTML)")
+    )
     assert any("Download" in label for label in buttons)
     assert not any("Share" in label for label in buttons)

@@ -53,6 +53,14 @@ def table(**traces):
             {"left_x": jerk("right"), "right_x": {"nystagmus": None}},
             "right-beating jerk, 3.6 Hz, 5.3 deg, left eye; right eye horizontal not assessable",
         ),
+        (
+            {"left_x": jerk("alternating") | {"periodic_alternation": "present"}},
+            "periodic alternating horizontal jerk, 3.6 Hz, 5.3 deg, left eye",
+        ),
+        (
+            {"left_torsion": jerk("upper pole left")},
+            "torsional jerk beating upper pole left, 3.6 Hz, 5.3 deg, left eye",
+        ),
         ({"left_x": ABSENT, "left_y": ABSENT}, "no nystagmus"),
         ({"left_x": {"nystagmus": None}}, "not assessable: too noisy"),
         ({}, "no clinical findings: the clinical analyser did not run"),

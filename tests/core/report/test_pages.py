@@ -31,7 +31,7 @@ def with_output(results, output):
 
 def test_a_labs_analyser_gets_its_section_and_its_methods(lab_results, tmp_path, markup):
     text = page_text(lab_results, tmp_path)
-    assert f"Wobble {markup} 1.23 1.10 to 1.40" in text
+    assert f"My-lab wobble {markup} 1.23 (1.10 to 1.40)" in text
     assert "Table “short”, 2 rows" in text
     assert f"{markup} Right eye horizontal My lab: Wobble" in text
     assert "Quality not assessed" in text
@@ -96,7 +96,7 @@ def test_notebooks_get_a_sketch_that_needs_no_script_or_network(lab_results, mar
         assert not re.search(r"<script|<link|src=|href=|<b id", source)
         assert markup in text_of(source)
     assert "1.50 deg ↑ right" in text_of(lab_results.recording._repr_html_())
-    assert "1.23 1.10 to 1.40" in text_of(lab_results._repr_html_())
+    assert "1.23 (1.10 to 1.40)" in text_of(lab_results._repr_html_())
 
 
 def test_each_figure_is_a_valid_plotly_figure_with_its_text_escaped(lab_results, markup):
@@ -107,3 +107,12 @@ def test_each_figure_is_a_valid_plotly_figure_with_its_text_escaped(lab_results,
     label = figures["map"].layout.xaxis.title.text
     assert html.unescape(label) == markup
     assert not set(label) & set("<>$%")
+
+
+def test_the_manuals_examples_run(run_doc, repository, tmp_path):
+    printed = run_doc(repository / "docs" / "reports.md", tmp_path)
+    assert printed.startswith("right-beating jerk, 3.6 Hz")
+    assert {file.name for file in (tmp_path / "report").glob("*.html")} == {
+        "recording.html",
+        "spectra.html",
+    }
