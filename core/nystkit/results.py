@@ -85,7 +85,7 @@ class Results:
     recording
         As it was given, before any cleaning.
     by_analyser
-        Each analyser's result, in the order that they ran.
+        Each analyser's result, in order of name.
     beats
         The segmentation as BIDS events: ``onset``, ``duration``, ``trial_type`` (``cycle``,
         ``slow_phase``, ``quick_phase``, ``foveation``, ``gaze_shift``, ``blink``, ``artefact``,

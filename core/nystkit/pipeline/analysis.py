@@ -59,7 +59,7 @@ def execute(
         context.outputs = {needed: results[needed].output for needed in analyser.needs.analysers}
         output = _run(plan, analyser, context)
         results[name] = Result(configured.step, plan.steps_before(name), analyser.measures, output)
-    return Results(recording, results, beats_table(context), entities)
+    return Results(recording, dict(sorted(results.items())), beats_table(context), entities)
 
 
 def _run(plan: Plan, analyser: Analyser, context: Context) -> Output:
