@@ -42,7 +42,7 @@ def derivative(x: Floats) -> Floats:
 
 
 def velocity_noise(x: Floats, sampling_rate_hz: float) -> float:
-    """The SD that the tracker's noise gives the velocity of `foveal_position`, in units a second."""
+    """The SD that noise gives the velocity of `foveal_position`, in units a second."""
     # Whole blocks of samples keep white noise white.
     rate_hz = sampling_rate_hz / max(1, sampling_rate_hz // NOISE_RATE_HZ)
     noise = noise_sd(bin_means(x, sampling_rate_hz, rate_hz))

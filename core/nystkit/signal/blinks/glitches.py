@@ -15,7 +15,7 @@ MAX_SPIKE_S = 0.008
 """Two saccades back to back take three times as long."""
 MAX_BOX_S = 0.6
 MIN_BOX_RATE_HZ = 100.0
-"""At a lower rate a small saccade can fit between two samples, and only its size tells it from a box."""
+"""At a lower rate a saccade can fit between two samples, and only size tells it from a box."""
 MAX_SACCADE_DEG_S = 700.0
 MAX_BOXES_PER_S = 0.6
 """More than people blink: such boxes are the signal."""

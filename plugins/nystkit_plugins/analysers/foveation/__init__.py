@@ -66,7 +66,12 @@ MEASURES = (
     MeasureSpec("foveation_time", "The mean time a cycle spends within the NAFX window.", "s"),
     MeasureSpec("position_limit", "The NAFX window's half-width in the median epoch.", "deg"),
     MeasureSpec("velocity_limit", "The NAFX window's velocity limit in the median epoch.", "deg/s"),
-    MeasureSpec("tau_version", "The version of NAFX's table of time constants.", labels=("1", "2")),
+    MeasureSpec(
+        "tau_version",
+        "The version of NAFX's table of time constants.",
+        labels=("1", "2"),
+        comparable=False,
+    ),
     MeasureSpec("cycle_count", "The cycles that NAFX rests on.", comparable=False),
     MeasureSpec("noff", "The nystagmus optimal fixation function: the log odds of noff_share."),
     MeasureSpec("noff_share", "The share of the best 4 s that the eye spends foveating."),

@@ -22,11 +22,14 @@ from nystkit_plugins.analysers.foveation.scoring import (
     values_from,
 )
 
-MIN_EPOCHS_FOR_INTERVAL = 3
+MIN_EPOCHS_FOR_INTERVAL = 2
 NOISE_SHARE_IN_WINDOW = 0.7
 """Of the noise's variance. The window turns away the samples that noise has moved most."""
 MAX_NOISE_ERROR = 0.016
 """The standard error that noise may give NAFX, so that two trackers agree within about 0.03."""
+NOISE_BIAS = (0.008, 0.008, 0.0015)
+"""How far noise may bias each of the three values, for each deg/s of it. It widens the intervals,
+since no length of recording averages it away."""
 NOISE_SEED = 0
 
 
@@ -62,23 +65,26 @@ def _means(values: Floats, layout: Layout) -> Floats:
 
 
 def _half_widths(scored: Score, layout: Layout, version: int, noise_deg_s: float) -> Floats:
-    """From the scatter of the epochs or, with too few, a jackknife of the cycles within them."""
-    values = scored.values
-    weights, epochs = layout.cycle_counts / len(layout.epoch), len(layout.firsts)
+    """From the scatter of the epochs, or of the cycles within them if that is more.
+
+    A few epochs can agree by chance, but their mean is no surer than their cycles allow.
+    """
+    counts, epochs = layout.cycle_counts, len(layout.firsts)
+    weights = counts / counts.sum()
+    pooled = np.add.reduceat(scored.sums, layout.firsts, axis=1)
+    windows = scored.position_limits_deg[layout.epoch], scored.velocity_limits_deg_s[layout.epoch]
+    others = counts[layout.epoch] - 1
+    # A jackknife: each epoch's values without each of its cycles in turn.
+    without = values_from(
+        pooled[:, layout.epoch] - scored.sums, others, *windows, version, noise_deg_s
+    )
+    without -= (np.add.reduceat(without, layout.firsts, axis=1) / counts)[:, layout.epoch]
+    within = without**2 @ (weights**2 * (counts - 1) / counts)[layout.epoch]
+    half_widths: Floats = special.stdtrit(counts.sum() - epochs, 0.975) * np.sqrt(within)
+    means = _means(scored.values, layout)
     if epochs >= MIN_EPOCHS_FOR_INTERVAL:
-        residuals = values - _means(values, layout)[:, None]
-        variance, freedom = residuals**2 @ (weights**2 / (1 - weights)), epochs - 1
-    else:
-        variance, freedom = np.zeros(len(values)), len(layout.epoch) - epochs
-        for epoch, weight in enumerate(weights):
-            sums = scored.sums[:, layout.epoch == epoch]
-            others = sums.shape[1] - 1
-            window = scored.position_limits_deg[epoch], scored.velocity_limits_deg_s[epoch]
-            without = values_from(
-                sums.sum(axis=1, keepdims=True) - sums, others, window, version, noise_deg_s
-            )
-            variance += weight**2 * others * without.var(axis=1)
-    half_widths: Floats = special.stdtrit(freedom, 0.975) * np.sqrt(variance)
+        between = (scored.values - means[:, None]) ** 2 @ (weights**2 / (1 - weights))
+        half_widths = np.maximum(half_widths, special.stdtrit(epochs - 1, 0.975) * np.sqrt(between))
     return half_widths
 
 
@@ -137,5 +143,8 @@ def automatic_nafx(
             f"the foveations lie so near the window's edge that noise moves NAFX by {error:.3f}; "
             "it takes a longer or less noisy recording"
         )
-    half_widths = _half_widths(best, layout, parameters.tau_version, allowed)
+    half_widths = np.hypot(
+        _half_widths(best, layout, parameters.tau_version, allowed),
+        np.multiply(NOISE_BIAS, velocity_noise_deg_s),
+    )
     return Nafx(spans_s[scored], layout, motion, best, half_widths)

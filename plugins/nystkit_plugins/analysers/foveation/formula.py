@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from nystkit import Floats
+from nystkit import Floats, UsageError
 from nystkit_plugins.analysers.foveation import POSITION_LIMITS_DEG, VELOCITY_LIMITS_DEG_S
 
 TAU_MS = {
@@ -29,18 +29,26 @@ TAU_MS = {
 """For each version of the table, a row for each velocity limit and a column for each position."""
 
 
-def tau_s(position_limit_deg: float, velocity_limit_deg_s: float, version: int = 2) -> float:
-    """The time constant of a window. It is looked up, never interpolated."""
-    row = TAU_MS[version][VELOCITY_LIMITS_DEG_S.index(velocity_limit_deg_s)]
-    return row[POSITION_LIMITS_DEG.index(position_limit_deg)] / 1000
+def tau_s(
+    position_limit_deg: ArrayLike, velocity_limit_deg_s: ArrayLike, version: int = 2
+) -> Floats:
+    """The time constant of each window. It is looked up, never interpolated."""
+    column = np.equal.outer(position_limit_deg, POSITION_LIMITS_DEG)
+    row = np.equal.outer(velocity_limit_deg_s, VELOCITY_LIMITS_DEG_S)
+    if version not in TAU_MS or not (column.any(axis=-1).all() and row.any(axis=-1).all()):
+        raise UsageError(
+            "NAFX has no time constant for that window and version",
+            f"Use a position of {POSITION_LIMITS_DEG}, a velocity of 4 to 10, and version 1 or 2.",
+        )
+    return np.asarray(np.array(TAU_MS[version])[row.argmax(axis=-1), column.argmax(axis=-1)] / 1000)
 
 
 def nafx(
     position_sd_deg: ArrayLike,
     velocity_sd_deg_s: ArrayLike | None,
     foveation_time_s: ArrayLike,
-    position_limit_deg: float,
-    velocity_limit_deg_s: float,
+    position_limit_deg: ArrayLike,
+    velocity_limit_deg_s: ArrayLike,
     version: int = 2,
 ) -> Floats:
     """NAFX from the statistics of the foveation samples, from 0 (none) to 1 (a steady eye).

@@ -21,7 +21,7 @@ NOFF_SHORTEST = round(MIN_PERIOD_S * RATE_HZ)
 
 @kernel
 def _bridge(inside: NDArray[np.bool_], barred: NDArray[np.bool_], apart: int, always: int) -> None:
-    """Fill between samples up to `apart`, unless more than `always` with a barred one among them."""
+    """Fill between samples up to `apart`; past `always` samples, only if none is barred."""
     last, blocked = -1, False
     for now in range(len(inside)):
         blocked = blocked or barred[now]

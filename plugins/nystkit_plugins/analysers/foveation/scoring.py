@@ -1,4 +1,4 @@
-"""The steps of NAFX that an analyst does by hand: find the foveations, centre them, set the window."""
+"""What an analyst does by hand for NAFX: find the foveations, centre them, set the window."""
 
 import attrs
 import numpy as np
@@ -61,7 +61,7 @@ class Layout:
 
 @attrs.frozen(eq=False)
 class Motion:
-    """Position, velocity and jerk at the samples of a layout, and the velocity noise to allow for."""
+    """Position, velocity and jerk at a layout's samples, and the velocity noise to allow for."""
 
     position: Floats
     velocity: Floats
@@ -105,7 +105,7 @@ class Score:
 
 
 def spreads(sums: Floats, noise_deg_s: float) -> tuple[Floats, Floats]:
-    """The eye's own SDs of position and velocity from `Score.sums`: the noise's variance is taken out."""
+    """The SDs of position and velocity from `Score.sums`, less the noise's variance."""
     count = np.maximum(sums[0], 2)
     position, velocity = (sums[2::2] - sums[1::2] ** 2 / count) / (count - 1)
     position, velocity = position - (noise_deg_s * NOISE_TIME_S) ** 2, velocity - noise_deg_s**2
@@ -114,14 +114,15 @@ def spreads(sums: Floats, noise_deg_s: float) -> tuple[Floats, Floats]:
 
 def values_from(
     sums: Floats,
-    cycle_count: int | Indices,
-    window: tuple[float, float],
+    cycle_counts: Indices,
+    position_limits_deg: Floats,
+    velocity_limits_deg_s: Floats,
     version: int,
     noise_deg_s: float,
 ) -> Floats:
-    """The three `Score.values` from `Score.sums` pooled over some cycles."""
+    """The three `Score.values` from `Score.sums` pooled over groups of cycles."""
     position_sd, velocity_sd = spreads(sums, noise_deg_s)
-    time_s = sums[0] / RATE_HZ / cycle_count
+    time_s, window = sums[0] / RATE_HZ / cycle_counts, (position_limits_deg, velocity_limits_deg_s)
     both = (nafx(position_sd, sd, time_s, *window, version) for sd in (velocity_sd, None))
     return np.array([*both, time_s])
 
@@ -167,11 +168,6 @@ def score(motion: Motion, layout: Layout, level: float, parameters: FoveationPar
     x, v = x[at], motion.velocity[at]
     terms = (None, x, x * x, v, v * v)
     sums = np.array([np.bincount(layout.cycle[at], t, len(positions)) for t in terms], np.float64)
-    pooled, values = np.add.reduceat(sums, layout.firsts, axis=1), np.zeros((3, len(centres)))
-    for window in set(zip(limits.tolist(), speeds.tolist(), strict=True)):
-        own = (limits == window[0]) & (speeds == window[1])
-        cycle_counts = layout.cycle_counts[own]
-        values[:, own] = values_from(
-            pooled[:, own], cycle_counts, window, parameters.tau_version, motion.noise_deg_s
-        )
+    pooled, version = np.add.reduceat(sums, layout.firsts, axis=1), parameters.tau_version
+    values = values_from(pooled, layout.cycle_counts, limits, speeds, version, motion.noise_deg_s)
     return Score(centres, limits, speeds, foveating, sums, values)

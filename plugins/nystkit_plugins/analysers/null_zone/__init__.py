@@ -28,12 +28,26 @@ MEASURES = (
         "Whether intensity has a minimum within the tested range, falls to its edge, or is level.",
         labels=("found", "at_edge", "none"),
     ),
-    MeasureSpec("gaze_axis", "The axis along which the target was moved.", labels=("x", "y")),
-    MeasureSpec("null_position", "The gaze angle of least intensity.", "deg", headline=True),
+    MeasureSpec(
+        "gaze_axis",
+        "The axis along which the target was moved.",
+        labels=("x", "y"),
+        comparable=False,
+    ),
+    MeasureSpec(
+        "null_position", "The gaze angle of least intensity.", "deg", headline=True, signed=True
+    ),
     MeasureSpec("null_width", "The range of gaze in the lower half of the dip.", "deg"),
     MeasureSpec("null_depth", "How far intensity falls, as a share of its highest value."),
-    MeasureSpec("null_intensity", "The intensity at the null.", "deg/s"),
-    MeasureSpec("mean_intensity", "The intensity, averaged over the gaze angles.", "deg/s"),
+    MeasureSpec(
+        "null_intensity", "The intensity at the null.", "deg/s", zero_without_nystagmus=True
+    ),
+    MeasureSpec(
+        "mean_intensity",
+        "The intensity, averaged over the gaze angles.",
+        "deg/s",
+        zero_without_nystagmus=True,
+    ),
     MeasureSpec("null_nafx", "NAFX at the null."),
     MeasureSpec("mean_nafx", "NAFX, averaged over the gaze angles that have one."),
     MeasureSpec(
@@ -41,7 +55,9 @@ MEASURES = (
         "The range of gaze over which NAFX stays within 10% of its peak.",
         "deg",
     ),
-    MeasureSpec("neutral_position", "The gaze angle at which the beat reverses.", "deg"),
+    MeasureSpec(
+        "neutral_position", "The gaze angle at which the beat reverses.", "deg", signed=True
+    ),
     MeasureSpec("gaze_angle_count", "The gaze angles measured.", comparable=False),
     MeasureSpec("cycle_count", "The cycles that they rest on.", comparable=False),
 )

@@ -23,6 +23,8 @@ MIN_DEPTH_IN_ERRORS = 5.0
 MIN_RIM_IN_ERRORS = 3.0
 MIN_RIM_SHARE = 0.15
 """Of the dip's depth: how far intensity must rise again for the null to lie within the range."""
+BETWEEN_ANGLES_ERROR = 0.025
+"""Of the step between targets: the error of a position from not seeing the curve between them."""
 FOVEATION_DOMAIN_SHARE = 0.9
 AT_NULL = ("null_position", "null_width", "null_intensity", "null_nafx")
 
@@ -53,9 +55,11 @@ def _measured_angles(trace: Trace, parameters: NullZoneParameters) -> tuple[str,
     return axis, angles
 
 
-def _with_interval(name: str, values: Floats, low: float, high: float) -> Measure:
+def _with_interval(
+    name: str, values: Floats, low: float, high: float, unseen: float = 0.0
+) -> Measure:
     """The first value, with the spread of the redrawn ones as its interval."""
-    half = Z_95 * np.sqrt(np.mean((values[1:] - values[0]) ** 2))
+    half = Z_95 * np.sqrt(np.mean((values[1:] - values[0]) ** 2) + unseen**2)
     return Measure(name, values[0], ci=np.clip([values[0] - half, values[0] + half], low, high))
 
 
@@ -74,11 +78,12 @@ def _null_measures(table: pl.DataFrame, min_depth: float) -> list[Measure]:
         edge_deg = at[0] if rises[0] < rises[1] else at[-1]
         label, why = "at_edge", f"intensity falls to the edge of the tested range, {edge_deg:g} deg"
     else:
+        step_error = BETWEEN_ANGLES_ERROR * np.ptp(at) / (len(at) - 1)
         return [
             *measures,
             Measure("null_zone", label="found"),
-            _with_interval("null_position", dips.position_deg, at[0], at[-1]),
-            _with_interval("null_width", dips.width_deg, 0, np.ptp(at)),
+            _with_interval("null_position", dips.position_deg, at[0], at[-1], step_error),
+            _with_interval("null_width", dips.width_deg, 0, np.ptp(at), 2 * step_error),
             _with_interval("null_intensity", dips.lowest, 0, np.inf),
             _nafx_at(table, float(dips.position_deg[0])),
         ]

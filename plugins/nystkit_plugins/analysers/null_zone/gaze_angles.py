@@ -136,7 +136,7 @@ def measure_angle(
 
 
 def standard_errors(angles: list[GazeAngle]) -> Floats:
-    """Of each intensity. A few cycles say little of their own scatter, so the angles share theirs."""
+    """Of each intensity. A few cycles say little of their scatter, so the angles share it."""
     intensity, scatter, count = np.array([(a.intensity, a.scatter, a.samples) for a in angles]).T
     shared = np.median(scatter / np.maximum(intensity, 1e-12)) * intensity
     errors: Floats = MEDIAN_ERROR * np.sqrt((scatter**2 + shared**2) / 2 / count)
