@@ -15,7 +15,7 @@ from nystkit.signal.gaps import valid_runs
 _AS_TEXT = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", "$": "&#36;", "%": "&#37;"})
 _DENSE_POINTS = 1000
 """From here on a line is drawn thinner, so that its turns stay apart."""
-_FEW_MARKERS = 60
+_FEW_MARKERS = 20
 
 
 def plain(text: str) -> str:
@@ -47,7 +47,7 @@ def _markers(points: Points, colour: str) -> dict[str, Any]:
     few = len(points.x) <= _FEW_MARKERS
     marker = {
         "color": colour,
-        "size": (9 if few else 4.5) * (0.75 if points.role == "data" else 1),
+        "size": (9 if few else 5) * (0.75 if points.role == "data" else 1),
         "opacity": 1 if few else 0.7,
         "symbol": style.ROLE_SYMBOLS.get(points.role, "circle"),
     }
@@ -72,7 +72,7 @@ def _area(band: Band, colour: str) -> dict[str, Any]:
         "y": np.concatenate(y),
         "fill": "toself",
         "fillcolor": style.tint(colour, 0.1 if window else 0.22),
-        "line": {"color": colour, "width": 1 if window and len(band.x) == 2 else 0, "dash": "dot"},
+        "line": {"color": colour, "width": 0.8 if window and len(band.x) == 2 else 0},
         "hoverinfo": "skip",
     }
 

@@ -120,7 +120,7 @@ class Summary:
             groups.setdefault(self._kind(place), []).append(place)
         lines = []
         for kind, places in groups.items():
-            where = wording.eyes_name([eye or "" for eye, _ in places])
+            where = wording.eyes_name([eye or "" for eye, _ in places if eye != "cyclopean"])
             sizes = self._size("frequency", "Hz", places), self._size("amplitude", "deg", places)
             lines.append(", ".join(filter(None, (kind, *sizes, where))))
         return lines

@@ -27,20 +27,22 @@ def _cell(measure: Measure | None) -> dict[str, Any]:
     if measure is None or measure.status != "ok":
         status, reason = (measure.status, measure.reason) if measure else ("not_assessable", "")
         return {"status": status, "reason": reason}
-    if measure.value is None:
-        return {"status": "ok", "text": wording.category(measure.label or ""), "interval": ""}
-    interval = " to ".join(wording.number(end) for end in measure.ci or ())
-    return {"status": "ok", "text": wording.number(measure.value), "interval": interval}
+    value, label = measure.value, measure.label or ""
+    return {
+        "status": "ok",
+        "text": wording.category(label) if value is None else wording.number(value),
+        "interval": " to ".join(wording.number(end) for end in measure.ci or ()),
+        "reason": measure.reason,
+    }
 
 
 def _table(entries: list[_Entry], headlines: bool) -> dict[str, Any]:
     places = wording.in_reading_order(
         place for _, _, found in entries for place, m in found.items() if m.status == "ok"
     )
+    columns = [(EYE_NAMES.get(eye or "", ""), AXIS_NAMES.get(a or "", "")) for eye, a in places]
     return {
-        "columns": [
-            (EYE_NAMES.get(eye or "", ""), AXIS_NAMES.get(axis or "", "")) for eye, axis in places
-        ],
+        "columns": [("whole recording", "")] if entries[0][1].scope == "recording" else columns,
         "rows": [
             {
                 "title": wording.headline_title(analyser, spec.name)

@@ -43,7 +43,7 @@ def _sentence(step: Step, kind: str, references: list[str]) -> str:
     if not summary[1:2].isupper():
         summary = summary[:1].lower() + summary[1:]
     if not _STARTS_WITH_VERB.match(summary):
-        summary = f"gives {summary}" if summary else "was run"
+        summary = f"reports {summary}" if summary else "was run"
     return f"{wording.capitalised(_mention(step, kind, references))} {summary}."
 
 
@@ -63,7 +63,7 @@ def _recording_sentences(results: Results) -> list[str]:
     sentences = [
         f"The {wording.listing(axes)} position of {eyes if eyes == 'both eyes' else 'the ' + eyes} "
         f"was recorded for {wording.duration(recording.duration_s)} at "
-        f"{recording.sampling_rate_hz:g} Hz ({'; '.join(filter(None, (tracker, units)))}) "
+        f"{round(recording.sampling_rate_hz, 2):g} Hz ({'; '.join(filter(None, (tracker, units)))}) "
         f"and analysed with {_OWN_VERSION}."
     ]
     if exclusions := [event for event in recording.events if event.kind == "exclusion"]:
@@ -76,7 +76,7 @@ def methods(results: Results) -> tuple[str, list[str]]:
     sentences = _recording_sentences(results)
     references: list[str] = []
     if history := [_mention(step, "step", references) for step in results.recording.history]:
-        sentences.append(f"The samples came from {', then '.join(history)}.")
+        sentences.append(f"The samples were loaded by {', then '.join(history)}.")
     ran = [results.by_analyser[name] for name in wording.clinic_first(results.by_analyser)]
     shared = [step for result in ran for step in _shared_and_own(result.chain)[0]]
     sentences += dict.fromkeys(_sentence(step, "step", references) for step in shared)

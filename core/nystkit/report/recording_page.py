@@ -32,7 +32,7 @@ def facts(recording: Recording) -> list[str]:
     """What was recorded, in a few words each."""
     known = (
         wording.duration(recording.duration_s),
-        f"{recording.sampling_rate_hz:g} Hz",
+        f"{round(recording.sampling_rate_hz, 2):g} Hz",
         wording.eyes_name(recording.eyes),
         "in degrees" if recording.units == "deg" else f"not calibrated ({recording.units})",
         wording.tracker_name(recording.metadata),
@@ -119,6 +119,9 @@ def write_recording_page(results: Results, out_dir: str | PathLike[str]) -> Path
         facts=facts(recording),
         findings=summary.findings(),
         verdicts=verdicts(summary),
+        flaws=dict.fromkeys(
+            r.reason for r in summary.rows("quality", "verdict").values() if r.label and r.reason
+        ),
         curation=curation,
         main=wording.place_name(*main),
         headlines=measure_tables(ordered, headlines=True),

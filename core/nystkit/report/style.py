@@ -30,7 +30,7 @@ def tint(colour: str, opacity: float) -> str:
 
 MARKS: dict[str, dict[str, Any]] = {
     "quick_phase": {"label": "Quick phase", "colour": VERMILION, "width": 2.4},
-    "foveation": {"label": "Foveation", "colour": tint(SKY, 0.6), "width": 10},
+    "foveation": {"label": "Foveation", "colour": tint(SKY, 0.6), "width": 8},
     "gaze_shift": {"label": "Gaze shift", "colour": tint(PURPLE, 0.45)},
     "blink": {"label": "Blink", "colour": tint(GREY, 0.22)},
     "artefact": {"label": "Artefact", "colour": tint(ORANGE, 0.3), "pattern": "."},

@@ -16,6 +16,9 @@ from nystkit.results import Results
 _EXCERPT_S = 4.0
 _EXCERPT_CYCLES = (4, 16)
 """The fewest and the most cycles on the first screen: enough to see the rhythm, and the shape."""
+_EXCERPT_CELLS = 20
+_EXCERPT_WEIGHTS = {"cycle": 1, "gaze_shift": -1, "blink": -2, "artefact": -2, "exclusion": -2}
+"""What each kind of span adds to a cell's claim to the first screen. A valid sample adds 1."""
 _MARK_STEP_S = 1e-5
 
 
@@ -47,13 +50,14 @@ def excerpt_s(results: Results, place: Place) -> tuple[float, float]:
         length_s = min(max(length_s, fewest * period_s), most * period_s)
     if length_s >= recording.duration_s:
         return 0.0, recording.duration_s
-    times_s = np.linspace(0, recording.duration_s, int(20 * recording.duration_s / length_s))
+    cell_s = length_s / _EXCERPT_CELLS
+    times_s = np.arange(0, recording.duration_s, cell_s)
     samples = (times_s * recording.sampling_rate_hz).astype(np.intp)
     score = 1.0 * np.isfinite(recording.trace(*map(str, place)).take(samples, mode="clip"))
-    for kind, weight in (("cycle", 1), ("blink", -2), ("artefact", -2), ("exclusion", -2)):
+    for kind, weight in _EXCERPT_WEIGHTS.items():
         onset_s, end_s = np.sort(spans(results.beats, kind, place), axis=0).T
-        score += weight * (onset_s.searchsorted(times_s) > end_s.searchsorted(times_s))
-    best = np.convolve(score, np.ones(min(20, len(score))), "valid").argmax()
+        score += weight * (onset_s.searchsorted(times_s + cell_s) > end_s.searchsorted(times_s))
+    best = np.convolve(score, np.ones(_EXCERPT_CELLS), "valid").argmax()
     start_s = min(float(times_s[best]), recording.duration_s - length_s)
     return start_s, start_s + length_s
 

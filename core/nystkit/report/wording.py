@@ -44,8 +44,8 @@ _FIRST = ("clinical", "quality", "foveation", "null-zone", "csc-pct", "fourier")
 
 
 def clinic_first(analysers: Iterable[str]) -> list[str]:
-    """Analysers with the clinic's everyday ones first, and the others in the order given."""
-    return sorted(analysers, key=lambda n: _FIRST.index(n) if n in _FIRST else len(_FIRST))
+    """Analysers with the clinic's everyday ones first, and the others by name."""
+    return sorted(analysers, key=lambda n: (_FIRST.index(n) if n in _FIRST else len(_FIRST), n))
 
 
 def capitalised(text: str) -> str:

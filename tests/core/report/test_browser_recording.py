@@ -102,7 +102,9 @@ def test_figures_wait_to_be_seen_need_no_webgl_and_show_text_as_text(visit, file
     assert solid.evaluate("plot => plot.data[1].x") != before
 
     page.get_by_role("button", name="Right eye, horizontal").click()
-    assert set(page.locator("figure .place:visible").all_inner_texts()) == {"Right eye, horizontal"}
+    assert set(page.locator("figure:visible .place").all_text_contents()) == {
+        "Right eye, horizontal"
+    }
 
 
 def test_printing_draws_every_figure_at_the_width_of_the_paper(visit, file):

@@ -1,6 +1,7 @@
 // One window of time of a recording's traces, as plotly data. Spans are flat: onset, end, onset, ...
 
 const PIXELS_FOR_A_BEAT = 14; // With less room the marks would hide the trace.
+const TRACE_MARGIN = { l: 64, r: 12, t: 22, b: 40 }; // page.css lines the overview and legend up with it.
 const TAKEN_OUT = ["blink", "artefact", "exclusion"];
 
 /** The lowest and highest sample within each pixel, in time order, with NaN for each gap. */
@@ -91,7 +92,7 @@ function traceFigure({ trace, rows, view, exclusions, pixels, sameScale, style }
   const layout = {
     ...structuredClone(style.layout),
     showlegend: false,
-    margin: { l: 64, r: 12, t: 22, b: 40 },
+    margin: { ...TRACE_MARGIN },
     annotations: [],
     xaxis: { ...structuredClone(style.axis), range: [...view], hoverformat: ".3f", exponentformat: "none" },
   };
@@ -106,12 +107,15 @@ function traceFigure({ trace, rows, view, exclusions, pixels, sameScale, style }
     const gap = 0.2 / rows.length;
     const top = 1 - (index * (1 + gap)) / rows.length;
     const domain = [Math.max(0, top - (1 + gap) / rows.length + gap), top];
-    const yaxis = { ...structuredClone(style.axis), domain, range: shown, fixedrange: true, automargin: false, nticks: 6 };
-    yaxis.title = { ...yaxis.title, text: row.label, standoff: undefined };
-    layout[`yaxis${id}`] = yaxis;
+    layout[`yaxis${id}`] = { ...structuredClone(style.axis), domain, range: shown, fixedrange: true, automargin: false, nticks: 6 };
     layout.xaxis.anchor = `y${id}`;
     const heading = { xref: "paper", yref: "paper", x: 0, y: top, xanchor: "left", yanchor: "bottom", showarrow: false };
-    layout.annotations.push({ ...heading, text: `<b>${plain(row.name)}</b>`, font: { size: 12 } });
+    // An axis's own title would move with the width of its numbers, out of line with the other rows.
+    const beside = { y: (domain[0] + top) / 2, yanchor: "middle", xshift: -TRACE_MARGIN.l, textangle: -90 };
+    layout.annotations.push(
+      { ...heading, text: `<b>${plain(row.name)}</b>`, font: { size: 12 } },
+      { ...heading, ...beside, text: row.label, font: style.axis.title.font },
+    );
 
     const add = (kind, layer) => {
       if (!layer.x.length) return;

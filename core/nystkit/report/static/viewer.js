@@ -9,7 +9,7 @@ const DRAG_HINTS = {
 
 function drawTraces(holder, settings, extraLayout, config) {
   const element = holder.querySelector(".plot");
-  const figure = traceFigure({ ...settings, pixels: element.clientWidth - 76 });
+  const figure = traceFigure({ ...settings, pixels: element.clientWidth - TRACE_MARGIN.l - TRACE_MARGIN.r });
   plot(element, figure.data, { ...figure.layout, ...extraLayout }, { displayModeBar: false, ...config });
   for (const entry of holder.querySelectorAll("[data-mark]")) entry.hidden = !figure.kinds.has(entry.dataset.mark);
   return figure;
