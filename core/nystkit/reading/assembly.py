@@ -9,7 +9,7 @@ from nystkit.errors import InputError
 from nystkit.events import Event
 from nystkit.reading.channel_map import Mapped, is_eye_position, map_channels
 from nystkit.reading.delimited import TextTable
-from nystkit.reading.grid import TimeGrid, time_grid
+from nystkit.reading.grid import RATE_TOLERANCE, TimeGrid, time_grid
 from nystkit.reading.losses import blank_lost, blank_saturated
 from nystkit.reading.profile import Profile
 from nystkit.reading.scaling import scale_channels
@@ -88,6 +88,15 @@ def _require_rate(rate: float | None, source: Source) -> float:
     return rate
 
 
+def _require_agreement(stated_hz: float, given_hz: float) -> None:
+    """Without timestamps to settle it, the user's rate may not silently replace the file's."""
+    if abs(given_hz / stated_hz - 1) > RATE_TOLERANCE:
+        raise InputError(
+            f"it states {stated_hz:g} Hz, but the rate is set to {given_hz:g} Hz",
+            "Leave the rate out or, if the file is wrong, add --channel time=none.",
+        )
+
+
 def _on_grid(events: Iterable[Event], grid: TimeGrid) -> Iterator[Event]:
     for event in events:
         onset_s = grid.seconds(event.onset_s)
@@ -103,7 +112,7 @@ def assemble(source: Source, profile: Profile) -> Recording:
     stated_rate = source.column_rates_hz.get(first_column, source.sampling_rate_hz)
     rate = profile.sampling_rate_hz or stated_rate
     metadata = {**source.metadata, **profile.metadata}
-    grid = None
+    grid, counted = None, True
     if "time" in values:
         times = values.pop("time")
         times = _without_padding(times, values.values())
@@ -124,6 +133,8 @@ def assemble(source: Source, profile: Profile) -> Recording:
             attrs.evolve(e, onset_s=e.onset_s * stretch, duration_s=e.duration_s * stretch)
             for e in (() if "time" in source.channels else source.events)
         ]
+    if counted and stated_rate and "time" not in profile.channels:
+        _require_agreement(stated_rate, rate)
 
     blank_lost(values, source, profile)
     events += blank_saturated(values, source, profile, times_s, rate)

@@ -79,7 +79,13 @@ class TextTable(Mapping[str, Floats]):
         wanted = [self._exact(name) for name in names]
         self.preload(wanted)
         for name in (name for name in wanted if name not in self._numbers):
-            cells, lines = self.words(name), self._cells[_LINE]
+            cells = self.words(name)
+            regular = self._is_plain and self._has_full_rows
+            lines = (
+                pl.Series(np.arange(len(cells)) + self._first_line)
+                if regular
+                else self._cells[_LINE]
+            )
             self._numbers[name] = parse_numbers(cells, lines, self._layout.decimal_comma).to_numpy()
         return [self._numbers[name] for name in wanted]
 
@@ -87,7 +93,12 @@ class TextTable(Mapping[str, Floats]):
         """Parse columns together if the table is regular, so that looking them up is quick."""
         wanted = {self._exact(name) for name in names} - self._numbers.keys()
         new = [name for name in self if name in wanted]
-        for column in (self._plain_numbers(new) if new else None) or ():
+        # The parser would take a point for a decimal mark too, where it may group thousands.
+        pointed = (
+            self._layout.decimal_comma and b"." in self._body and re.search(rb"\.\d", self._body)
+        )
+        table = self._read_plainly(new, pl.Float64) if new and not pointed else None
+        for column in () if table is None else table.iter_columns():
             self._numbers[column.name] = column.to_numpy()
 
     def clock_times(self, name: str) -> Floats | None:
@@ -98,9 +109,12 @@ class TextTable(Mapping[str, Floats]):
         return None if seconds is None else seconds.to_numpy()
 
     def words(self, name: str) -> pl.Series:
-        """A column as text, null where a cell is empty."""
+        """A column as text, without quotes and outer spaces."""
         name = self._exact(name)
-        return self._cells[str(self._layout.names.index(name))].alias(name)
+        if (table := self._read_plainly([name], pl.String)) is not None:
+            return table[name].str.strip_chars(" \t").fill_null("")
+        cells = self._cells["cells"].list.get(self._layout.names.index(name), null_on_oob=True)
+        return cells.str.strip_chars(' \t"').fill_null("").alias(name)
 
     def _exact(self, name: str) -> str:
         found = find_column(name, self._layout.names)
@@ -108,46 +122,55 @@ class TextTable(Mapping[str, Floats]):
             raise unknown_column(name, self._layout.names)
         return found
 
-    def _plain_numbers(self, names: list[str]) -> list[pl.Series] | None:
-        """The columns at the parser's full speed, or None unless the table is entirely regular."""
-        layout, body = self._layout, self._body
-        if self._regular_rows is None:
+    def _read_plainly(self, names: list[str], dtype: type[pl.DataType]) -> pl.DataFrame | None:
+        """Columns at the parser's full speed, or None unless the table is entirely regular."""
+        layout = self._layout
+        whole = len(names) == len(self)
+        # The parser finds rows that are too long only if it reads every column.
+        if not self._is_plain or not (whole or self._has_full_rows):
             return None
         with contextlib.suppress(pl.exceptions.PolarsError):
             table = pl.read_csv(
-                body,
+                self._body,
                 has_header=False,
                 separator=layout.separator,
-                schema={name: pl.Float64 if name in names else pl.String for name in self},
-                columns=[layout.names.index(name) for name in names],
+                schema={name: dtype if name in names else pl.String for name in self},
+                columns=None if whole else [layout.names.index(name) for name in names],
                 decimal_comma=layout.decimal_comma,
-                null_values=_USUAL_MISSING,
+                null_values=_USUAL_MISSING if dtype is pl.Float64 else None,
                 quote_char=None,
             )
-            filled_last = any(cell is not None for cell in table.row(-1))
-            if table.height == self._regular_rows and filled_last:
-                return table.get_columns()
+            if not table[:, -1].has_nulls() or self._has_full_rows:
+                return table
         return None
 
     @functools.cached_property
-    def _regular_rows(self) -> int | None:
-        """The number of rows, if every line is a row with all of its cells."""
-        layout, body = self._layout, self._body
-        if not body or b'"' in body:
-            return None
-        if layout.decimal_comma and b"." in body and re.search(rb"\.\d", body):
-            return None
-        octets = np.frombuffer(body, np.uint8)
-        marks = octets[(octets == ord("\n")) | (octets == ord(layout.separator))]
-        marks = marks if body.endswith(b"\n") else np.append(marks, ord("\n"))
-        rows = int(np.count_nonzero(marks == ord("\n")))
-        full = len(marks) == rows * len(self) and (marks[len(self) - 1 :: len(self)] == 10).all()
+    def _is_plain(self) -> bool:
+        """Whether there are no quotes or comments, and the last line is a row with a value."""
+        body = self._body
+        last_line = body[body.rfind(b"\n", 0, -1) + 1 :]
         commented = any(mark in body and b"\n" + mark in b"\n" + body for mark in (b"#", b"%"))
-        return rows if full and not commented and (len(self) > 1 or b"\n\n" not in body) else None
+        return bool(last_line.strip(b" \t\n,;|")) and b'"' not in body and not commented
+
+    @functools.cached_property
+    def _has_full_rows(self) -> bool:
+        """Whether every line is a row with all of its cells."""
+        body, width, line_end = self._body, len(self), ord("\n")
+        # Among single values or spaces, an empty cell may as well be a stray line or space.
+        loose = width == 1 or self._layout.separator == SPACES
+        if loose and (
+            body[:1].isspace() or any(s in body for s in (b"  ", b"\n\n", b"\n ", b" \n"))
+        ):
+            return False
+        octets = np.frombuffer(body, np.uint8)
+        marks = octets[(octets == line_end) | (octets == ord(self._layout.separator))]
+        ends = np.flatnonzero(marks == line_end)
+        ends = ends if body.endswith(b"\n") else np.append(ends, len(marks))
+        return bool((np.diff(ends, prepend=-1) == width).all())
 
     @functools.cached_property
     def _cells(self) -> pl.DataFrame:
-        """Every cell as text, in columns named from ``0``, and the line number of each row."""
+        """The line number of each row, and its cells as a list of text."""
         separator, width = self._layout.separator, len(self)
         line = pl.col("text")
         lines = (
@@ -179,12 +202,7 @@ class TextTable(Mapping[str, Floats]):
             cells = cells.list.eval(pl.element().str.strip_suffix(separator))
         else:
             cells = line.str.split(separator)
-        rows = self._whole_rows(lines.select(_LINE, cells=cells))
-        columns = (
-            pl.col("cells").list.get(i, null_on_oob=True).str.strip_chars(' \t"').alias(str(i))
-            for i in range(width)
-        )
-        return rows.select(_LINE, *columns)
+        return self._whole_rows(lines.select(_LINE, cells=cells))
 
     def _whole_rows(self, rows: pl.DataFrame) -> pl.DataFrame:
         """Refuse rows whose cells cannot be matched to columns, and drop a last one cut short."""

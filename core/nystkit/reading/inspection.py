@@ -81,6 +81,14 @@ def _column_lines(source: Source) -> Iterator[str]:
         yield f"      and {len(names) - len(listed)} more"
 
 
+def _described(recording: Recording) -> str:
+    missing = np.mean([np.isnan(recording.trace(*pair)).mean() for pair in recording.traces])
+    return (
+        f"It opens as {recording.duration_s:.1f} s at {recording.sampling_rate_hz:g} Hz in "
+        f"{recording.units}: {', '.join(recording.channels)}; {missing:.1%} missing."
+    )
+
+
 def _lines(table: dict[str, Any], commented: bool = False) -> list[str]:
     return [f"# {line}" if commented else line for line in tomli_w.dumps(table).splitlines()]
 
@@ -144,21 +152,13 @@ def inspect_file(path: str | PathLike[str], **options: Any) -> Inspection:
         lines = [f"Reader: {step.name}. {step.summary}", "Columns:", *_column_lines(source)]
         if source.sampling_rate_hz:
             lines.append(f"Stated rate: {source.sampling_rate_hz:g} Hz")
+        recording = None
         try:
             recording = assemble(source, profile)
+            verdict = _described(recording)
         except NystkitError as error:
-            recording = None
-            remarks = [*source.notes, f"It does not open yet: {error.cause}. {error.remedy}"]
-            remarks = [note for note in remarks[:-1] if note not in error.remedy] + remarks[-1:]
-        else:
-            missing = np.mean(
-                [np.isnan(recording.trace(*pair)).mean() for pair in recording.traces]
-            )
-            remarks = [
-                *source.notes,
-                f"It opens as {recording.duration_s:.1f} s at {recording.sampling_rate_hz:g} Hz in "
-                f"{recording.units}: {', '.join(recording.channels)}; {missing:.1%} missing.",
-            ]
+            verdict = f"It does not open yet: {error.cause}. {error.remedy}"
+        remarks = [*(note for note in source.notes if note not in verdict), verdict]
         lines += [line for remark in remarks for line in textwrap.wrap(remark, 96)]
         draft = _draft(source, profile, step.name, recording is not None)
     return Inspection("\n".join(lines), draft, recording)

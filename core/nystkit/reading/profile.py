@@ -63,8 +63,8 @@ class Profile:
     reader: str | None = parameter(None, "The reader's name. By default, chosen by content.")
     sampling_rate_hz: float | None = parameter(
         None,
-        "Samples a second. It replaces a rate that the file states, and must agree with the "
-        "file's timestamps.",
+        "Samples a second. It must agree with the file's timestamps or, if there are none, with "
+        "the rate that the file states.",
         at_least=MIN_SAMPLING_RATE_HZ,
         at_most=MAX_SAMPLING_RATE_HZ,
     )

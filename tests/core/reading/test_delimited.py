@@ -96,6 +96,21 @@ def test_unquoted_decimal_commas_between_commas_are_refused(tmp_path):
         read(tmp_path, CLEAN.replace(".", ","))
 
 
+def test_a_rate_above_the_header_counts_unless_it_is_overruled(tmp_path):
+    text = "Sampling rate (Hz):,200\nleft_x_deg,left_y_deg\n" + "".join(row[6:] for row in ROWS)
+    assert_clean(read(tmp_path, text))
+    with pytest.raises(InputError, match="states 200 Hz, but the rate is set to 500"):
+        read(tmp_path, text, rate=500)
+    assert read(tmp_path, text, rate=500, channels={"time": "none"}).sampling_rate_hz == 500
+
+
+@pytest.mark.parametrize("channels", [None, {"left_x": 2}])
+def test_a_row_with_a_cell_too_many_is_refused_even_beside_one_too_few(tmp_path, channels):
+    rows = [*ROWS[:5], "0.025,1,5,2\n", "0.030,1\n", *ROWS[7:]]
+    with pytest.raises(InputError, match="line 7 has 4 cells"):
+        read(tmp_path, HEADER + "".join(rows), channels=channels)
+
+
 def test_a_mark_that_may_be_thousands_is_refused(tmp_path):
     text = "time_ms;left_x_deg\n" + "".join(f"{900 + 5 * i:,};{x}\n" for i, x in enumerate(X))
     with pytest.raises(InputError, match=r"line 22 has '1,000'.*decimals or thousands"):

@@ -23,7 +23,7 @@ class Formats:
         values = values.repeat(repeat, axis=0)
         if signals == 7:
             values = np.column_stack([values, np.arange(len(values)) % 5])
-        names = ["Light", "Pulse", "HL", "VL", "HR", "VR"][-min(signals, 6) :] + ["Mic"]
+        names = ["Light", "Pulse", "HL", "VL", "HR", "VR", "Mic"][max(6 - signals, 0) :]
         header = f"Number of signals:\t{signals}\nPatient: Zoë Müller\n" + "Remark: none\n" * 5
         header += "".join(f"{n + 1}\t{names[n]}\t°\n" for n in range(signals)) + "\n"
         rows = [(i / repeat, *row) for i, row in enumerate(values.tolist()) if i not in lost]

@@ -47,11 +47,11 @@ def _times_ms(block: Block) -> Floats:
     steps = np.diff(times, prepend=-np.inf, append=np.inf)
     # A stamp that comes once, straight after a gap, is the second of its millisecond.
     second = (steps[:-1] == 0) | ((steps[:-1] > 1) & (steps[1:] == 1))
-    return times + 0.5 * second
+    return np.where(second, times + 0.5, times)
 
 
 def _column(blocks: list[Block], eye: str, part: int) -> Floats:
-    x = np.concatenate(
+    x: Floats = np.concatenate(
         [
             block.values[1 + 3 * block.eyes.index(eye) + part]
             if eye in block.eyes

@@ -118,6 +118,9 @@ def load(path: Path) -> dict[str, Any]:
         _check_matrix(data, order, 1)
         checked.write(struct.pack(order + "II", _MATRIX, len(data)))
         checked.write(data)
-    with warnings.catch_warnings(action="ignore"):
-        variables = scipy.io.loadmat(checked)
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            variables = scipy.io.loadmat(checked)  # type: ignore[arg-type]
+    except Exception as error:  # scipy has no one kind of error for a damaged file.
+        raise _damaged() from error
     return {name: _simplified(v) for name, v in variables.items() if not name.startswith("__")}

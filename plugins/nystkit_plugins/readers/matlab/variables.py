@@ -39,19 +39,19 @@ def _is_numeric(value: Any) -> bool:
     return isinstance(value, np.ndarray) and value.dtype.kind in "biuf"
 
 
-def _titles(variables: dict[str, Any], matrix: str, count: int) -> list[str]:
-    """The names of a matrix's columns from a list beside it, such as DataNames, or numbers."""
-    parent = matrix.rpartition(".")[0]
-    for name, value in variables.items():
-        beside, _, last = name.rpartition(".")
-        listed = isinstance(value, list) and len(value) == len(set(value)) == count
-        if listed and beside == parent and _TITLES.fullmatch(last):
-            return [title.strip() for title in value]
-    return [str(number) for number in range(1, count + 1)]
+def _title_lists(variables: dict[str, Any]) -> dict[tuple[str, int], list[str]]:
+    """Lists such as DataNames, which name the columns of a matrix, by their struct and length."""
+    return {
+        (name.rpartition(".")[0], len(value)): [title.strip() for title in value]
+        for name, value in variables.items()
+        if isinstance(value, list) and len(value) == len(set(value))
+        if _TITLES.fullmatch(name.rpartition(".")[2])
+    }
 
 
 def _columns(variables: dict[str, Any]) -> dict[str, Any]:
     columns: dict[str, Any] = {}
+    title_lists = _title_lists(variables)
     for name, value in variables.items():
         if not _is_numeric(value) or value.size < 2 or value.ndim > 2:
             continue
@@ -64,7 +64,9 @@ def _columns(variables: dict[str, Any]) -> dict[str, Any]:
             continue
         # Time runs along the longer side.
         signals = value.T if value.shape[0] >= value.shape[1] else value
-        titles = _titles(variables, name, len(signals))
+        titles = title_lists.get(
+            (name.rpartition(".")[0], len(signals)), range(1, len(signals) + 1)
+        )
         columns |= {f"{name}:{title}": x for title, x in zip(titles, signals, strict=True)}
     return columns
 

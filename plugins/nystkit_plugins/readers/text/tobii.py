@@ -62,7 +62,7 @@ def read(path: Path, parameters: object) -> Source:
     table = read_columns(path, title=TOBII_TITLE)
     times, time_unit = _times(table)
     columns: dict[str, Any] = {"time": times}
-    units = {}
+    units: dict[str, str] = {}
     gazes = {eye: gaze for eye in ("left", "right") if (gaze := _gaze(table, eye))}
     if not gazes and (gaze := _gaze(table, "cyclopean")):
         gazes = {"cyclopean": gaze}
