@@ -1,4 +1,4 @@
-"""Decides whether an oscillation is nystagmus: a repeated movement that starts with a slow phase."""
+"""Decides whether an oscillation is nystagmus: a repeated movement with slow phases."""
 
 import numpy as np
 
@@ -14,8 +14,8 @@ REGULAR = (0.48, 0.85)
 EXACT = 0.93
 """Regularity that noise does not reach: the first, plus the second over the root of the count,
 and no more than the last."""
-LEAST_COMPARED = 2
-"""Two and a half cycles."""
+LEAST_COMPARED = (2, 9)
+"""Two and a half cycles; or six, where subtracting a trend has made any movement swing."""
 REGULAR_RUN = 7.0
 """Nor does it reach this likeness over one run, so a burst in a long recording counts too."""
 IRREGULAR = (0.3, 0.25)
@@ -23,8 +23,12 @@ IRREGULAR_JERK = (0.4, 1.0)
 IRREGULAR_COMPARED = 8
 """Regularity that band-limited noise reaches and drift does not, over at least that many swings;
 and that which uneven beats reach and corrected drift does not."""
+IRREGULAR_FAST = (0.16, 0.7)
+DRIFT_BELOW_HZ = 0.5
+"""Faster swings are no smooth drift, and need only be more regular than a random walk. Two
+frequencies that beat are not much more."""
 MOST_SHIFTED_RATIO = 2.0
-"""Where gaze shifts travel this much further than the swings, those could be what is left of them."""
+"""Where gaze shifts travel this much further, the swings could be what is left of them."""
 IRREGULAR_SIZE_SD = 12.0
 """Noise is as regular as that, so such swings must be this many SD of all faster movement."""
 DOUBTFUL_SIZE_RATIO = 2.0
@@ -40,21 +44,35 @@ RUN_UP_S = 0.02
 """A fast movement that turns back within this time was no saccade, but the end of a slow phase."""
 LEAST_MOVING_SHARE = 0.1
 """The slower swing takes this share of the cycle at least. Square waves and spikes take less."""
+SQUARE_TRANSIT = 0.06
+"""Of a cycle: the middle half of a swing takes 0.17 in a sinusoid, and under this in a square wave."""
+LEAST_ROUNDING_STEPS = 1.5
+"""A slow drift makes a rounded trace flicker by one step."""
 
 
-def _slow_share(found: Oscillation, saccades: Saccades, rate_hz: float) -> float:
+def _slow_share(found: Oscillation, saccades: Saccades, samples: Samples) -> float:
     """The share of the slower swing that no saccade covers, in the median cycle."""
     swings = found.swings
     own = saccades[~saccades.overlaps(found.gaze_shifts)]
     turned = np.zeros(len(own), dtype=np.bool_)
-    turned[:-1] = (own.starts[1:] - own.ends[:-1] < RUN_UP_S * rate_hz) & (
+    turned[:-1] = (own.starts[1:] - own.ends[:-1] < RUN_UP_S * samples.rate_hz) & (
         own.steps[1:] * own.steps[:-1] < -0.5 * own.steps[:-1] ** 2
     )
-    moves = np.diff(own[~turned].taken_from(found.level), prepend=found.level[0])
+    # The trend stays in: without it, a staircase of saccades would look like a jerk.
+    moves = np.diff(own[~turned].taken_from(samples.x), prepend=samples.x[0])
     slow_path = gaussian(np.cumsum(np.where(found.hidden, 0, moves)), found.sd)
     slow, sizes = np.diff(slow_path[swings.turns]) * np.sign(swings.sizes), np.abs(swings.sizes)
+    if found.family == "jerk":
+        slow[found.is_quick] = 0
     one, two = swings.regular() + 1, swings.regular() + 2
     return median(np.maximum(slow[one], slow[two]) / np.maximum(sizes[one], sizes[two]))
+
+
+def _is_square(found: Oscillation) -> bool:
+    """Whether the eye rests nearly all the time. This shows where noise hides single saccades."""
+    moving = max(found.quick.duration, found.slow.duration) / found.length
+    passing = max(found.quick.transit, found.slow.transit) / found.length
+    return moving < LEAST_MOVING_SHARE or (found.family == "pendular" and passing < SQUARE_TRANSIT)
 
 
 def _stands_clear(found: Oscillation, samples: Samples) -> bool:
@@ -79,24 +97,26 @@ def objection(
         swings.regularity > min(REGULAR[0] + REGULAR[1] * doubt, EXACT)
         or swings.best_run > REGULAR_RUN
     )
-    regular &= swings.compared >= LEAST_COMPARED
+    regular &= swings.compared >= LEAST_COMPARED[found.riding]
     base, margin = IRREGULAR if found.family == "pendular" else IRREGULAR_JERK
+    if found.family == "pendular" and frequency_hz > DRIFT_BELOW_HZ:
+        base, margin = min((base, margin), IRREGULAR_FAST, key=lambda b: b[0] + b[1] * doubt)
+    # Subtracting a trend makes any drift look band-limited, so only regular swings count then.
     if not regular and not (
-        swings.regularity > base + margin * doubt
+        not found.riding
+        and swings.regularity > base + margin * doubt
         and swings.compared >= IRREGULAR_COMPARED
         and _stands_clear(found, samples)
     ):
         return NO_RHYTHM
-    moving = max(found.quick.duration, found.slow.duration)
-    if (
-        moving < LEAST_MOVING_SHARE * found.length
-        or _slow_share(found, saccades, samples.rate_hz) < LEAST_SLOW_SHARE
-    ):
+    if _is_square(found) or _slow_share(found, saccades, samples) < LEAST_SLOW_SHARE:
         return "the eye moves in saccades, with no slow phases between them"
     low_hz, high_hz = parameters.min_frequency_hz, parameters.max_frequency_hz
     if not low_hz / BAND_SLACK <= frequency_hz <= high_hz * BAND_SLACK:
         return f"the only rhythm, of {frequency_hz:.2g} Hz, is outside {low_hz:g} to {high_hz:g} Hz"
     size = max(found.size, found.quick.size)
+    if size < LEAST_ROUNDING_STEPS * samples.resolution:
+        return NO_RHYTHM
     doubtful = not regular or frequency_hz < DOUBTFUL_BELOW_HZ
     if (
         size < least_size * (DOUBTFUL_SIZE_RATIO if doubtful else 1)

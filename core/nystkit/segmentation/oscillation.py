@@ -10,7 +10,7 @@ from nystkit.segmentation.levels import with_hidden_shifts
 from nystkit.segmentation.model import Family
 from nystkit.segmentation.saccades import Saccades
 from nystkit.segmentation.samples import Samples, median, share_within
-from nystkit.segmentation.search import NOISE_SWING_SD, Candidate, trials
+from nystkit.segmentation.search import NOISE_SWING_SD, Candidate, trend, trials
 from nystkit.segmentation.shifts import find_gaze_shifts
 from nystkit.segmentation.swings import Swings
 from nystkit.signal.filters import gaussian
@@ -22,7 +22,8 @@ LEAST_SWING_SHARES = (0.07, 0.5)
 """The range, against the typical swing, in which the size that counts as a swing is chosen."""
 MERIT_SLACK = (0.02, 0.12)
 """A smaller size that does nearly as well is preferred, to keep the small cycles of a null zone or
-of an irregular oscillation: within the first of these if it is regular, the second if not at all."""
+of an irregular oscillation. The slack runs from a regular oscillation to a wholly irregular one."""
+FINER_RATIO = 1.7
 MAX_AVERAGED = 400
 """More swings than this make their average no better."""
 MAX_LENGTH_RATIO = 4.0
@@ -36,7 +37,8 @@ class Oscillation:
     Parameters
     ----------
     level, smooth, sd
-        The trace without gaze shifts; the same after smoothing; the SD of that Gaussian.
+        The trace without gaze shifts, and without its trend if the oscillation is `riding` on one;
+        the same after smoothing; the SD of that Gaussian.
     hidden
         The samples that are missing or within a gaze shift.
     length, size
@@ -60,6 +62,7 @@ class Oscillation:
     quick: MeanSwing
     slow: MeanSwing
     family: Family
+    riding: bool
 
 
 def _best_swings(y: Floats, samples: Samples, sd: float, candidate: Candidate) -> Swings | None:
@@ -81,23 +84,30 @@ def follow(candidate: Candidate, samples: Samples, saccades: Saccades) -> Oscill
     """Cut the trace into the candidate's swings, or None if they do not hold up."""
     low, high = (share * candidate.length for share in SMOOTH_SD_CYCLES)
     sd = min(max(samples.smoothing_for(SMOOTH_NOISE_SHARE * candidate.size), low), high)
-    level, smooth = candidate.x, gaussian(candidate.x, sd)
-    swings = _best_swings(smooth, samples, sd, candidate)
+
+    def cut(x: Floats) -> tuple[Floats, Floats, Swings | None]:
+        level = x - trend(x, candidate.length) if candidate.riding else x
+        smooth = gaussian(level, sd)
+        return level, smooth, _best_swings(smooth, samples, sd, candidate)
+
+    level, smooth, swings = cut(candidate.x)
     if swings is None:
         return None
+    length, size = swings.typical()
+    if length < candidate.length / FINER_RATIO:
+        # The search saw only every second or third cycle.
+        return follow(attrs.evolve(candidate, length=length, size=size), samples, saccades)
     shifts = find_gaze_shifts(samples, candidate.x, swings, saccades)
     shifts = with_hidden_shifts(shifts, samples, candidate.length, candidate.size)
-    if len(shifts) or level is not samples.x:
-        level = shifts.taken_from(samples.x)
-        smooth = gaussian(level, sd)
-        swings = _best_swings(smooth, samples, sd, candidate)
+    if len(shifts) or candidate.x is not samples.x:
+        level, smooth, swings = cut(shifts.taken_from(samples.x))
         if swings is None:
             return None
     hidden = samples.missing | shifts.mask(len(level))
     length, size = swings.typical()
     is_quick = np.sign(swings.sizes) == quicker_way(swings)
 
-    regular = np.unique(swings.regular()[:, None] + np.arange(4))
+    regular = swings.in_regular_cycles()
     unseen = share_within(hidden, swings.turns[regular] - sd, swings.turns[regular + 1] + sd)
     means, chosen = [], []
     for kind in (is_quick[regular], ~is_quick[regular]):
@@ -110,7 +120,7 @@ def follow(candidate: Candidate, samples: Samples, saccades: Saccades) -> Oscill
     quick, slow = means
     if quick is None or slow is None:
         return None
-    family = family_of(quick, slow, length)
+    family = family_of(quick, slow, length, samples.rate_hz)
     sharp_sd = max(samples.smoothing_for(SMOOTH_NOISE_SHARE * size), quick.transit / 2)
     if family == "jerk" and sharp_sd < sd / 2:
         # A quick phase far briefer than the smoothing is better timed without it.
@@ -134,4 +144,5 @@ def follow(candidate: Candidate, samples: Samples, saccades: Saccades) -> Oscill
         quick,
         slow,
         family,
+        candidate.riding,
     )

@@ -30,10 +30,15 @@ LEAST_ROUNDING_STEPS = 2.5
 """A rounded trace flickers by one step even where the eye is still."""
 LEAST_SPREAD_SHARE = 0.7
 """The local spread is taken as no less than this share of the whole trace's."""
+LASTING_SPREADS = 5.0
+"""What a saccade must keep of its peak at the coarse scale."""
+SMOOTHING_GAIN = 0.7
+"""The coarse scale adds its saccades only if it lowers the smallest visible one to this share.
+Otherwise what hides saccades is not noise but slow movement, which it would take for them."""
 LONGEST_S = 0.25
 WOBBLE_S = 0.04
-WOBBLE_SHARE = 0.6
-"""A movement this soon after a saccade, and at most this fast beside it, is its overshoot."""
+WOBBLE_SHARE = 0.45
+"""A movement this close to a saccade, and this small beside it, is its lead-in or overshoot."""
 _COARSE_RATE_HZ = 100.0
 
 
@@ -106,7 +111,7 @@ def _episodes(
 ) -> NDArray[np.int64]:
     """The first and last sample of each fast movement in one direction."""
     spans = np.empty((len(speed) // 2 + 1, 2), np.int64)
-    count, i, free, last_peak = 0, 0, 0, 0.0
+    count, i, free, last_travel = 0, 0, 0, 0.0
     while i < len(speed):
         if speed[i] <= PEAK_SPREADS * spread[i]:
             i += 1
@@ -129,10 +134,17 @@ def _episodes(
         while end + 1 < j and along[end + 1] * along[top] + across[end + 1] * across[top] > edge:
             end += 1
         i = end + 1
-        if start - free > wobble or speed[top] > WOBBLE_SHARE * last_peak:
-            spans[count, 0], spans[count, 1] = start, end + 1
-            count += 1
-            free, last_peak = end + 1, speed[top]
+        travel = 0.0
+        for j in range(start, end + 1):
+            travel += speed[j]
+        close = count > 0 and start - free <= wobble
+        if close and travel < WOBBLE_SHARE * last_travel:
+            continue
+        if close and last_travel < WOBBLE_SHARE * travel:
+            count -= 1
+        spans[count, 0], spans[count, 1] = start, end + 1
+        count += 1
+        free, last_travel = end + 1, travel
     return spans[:count]
 
 
@@ -142,7 +154,7 @@ def _running_median(values: Floats, step: int, size: float) -> Floats:
     return np.repeat(coarse, step)[: len(values)]
 
 
-def _at_scale(axes: list[Samples], sd_s: float) -> tuple[list[Saccades], float]:
+def _at_scale(axes: list[Samples], sd_s: float) -> tuple[list[Saccades], float, Floats]:
     rate_hz, missing = axes[0].rate_hz, axes[0].missing | axes[-1].missing
     step = max(1, int(rate_hz / _COARSE_RATE_HZ))
     smooth = [gaussian(axis.x, sd_s * rate_hz) for axis in axes]
@@ -169,17 +181,31 @@ def _at_scale(axes: list[Samples], sd_s: float) -> tuple[list[Saccades], float]:
         for y, v in zip(smooth, slow, strict=True)
     ]
     width = np.sqrt(2 * np.pi) * np.hypot(sd_s, COARSE_SD_S / 2) * rate_hz
-    return found, float(max(PEAK_SPREADS * usual, least_peak) * width)
+    return found, float(max(PEAK_SPREADS * usual, least_peak) * width), speed / spread
+
+
+def _peaks(saccades: Saccades, values: Floats) -> Floats:
+    edges = np.column_stack([saccades.starts, saccades.ends]).ravel()
+    return np.maximum.reduceat(np.append(values, 0), edges)[::2]
+
+
+def _find(axes: list[Samples]) -> tuple[list[Saccades], float]:
+    sharp, least_sharp, _ = _at_scale(axes, SHARP_SD_S)
+    faint, least_faint, spreads = _at_scale(axes, COARSE_SD_S)
+    # A spike is fast too, but leaves the eye where it was, and so fades with smoothing.
+    lasting = _peaks(sharp[0], spreads) > LASTING_SPREADS
+    found = [saccades[lasting] for saccades in sharp]
+    if least_faint < SMOOTHING_GAIN * least_sharp:
+        found = [a.joined(b) for a, b in zip(found, faint, strict=True)]
+    return found, min(least_sharp, least_faint)
 
 
 def find_saccades(samples: Samples) -> tuple[Saccades, float]:
     """The saccades of a trace, and the size of the smallest that its noise lets show."""
-    (sharp,), least_sharp = _at_scale([samples], SHARP_SD_S)
-    (faint,), least_faint = _at_scale([samples], COARSE_SD_S)
-    return sharp.joined(faint), min(least_sharp, least_faint)
+    (found,), smallest = _find([samples])
+    return found, smallest
 
 
 def find_oblique_saccades(x: Samples, y: Samples) -> list[Saccades]:
     """The saccades in the plane of two axes, with their steps on each."""
-    (sharp, _), (faint, _) = _at_scale([x, y], SHARP_SD_S), _at_scale([x, y], COARSE_SD_S)
-    return [a.joined(b) for a, b in zip(sharp, faint, strict=True)]
+    return _find([x, y])[0]

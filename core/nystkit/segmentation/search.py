@@ -5,6 +5,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nystkit.recording import Floats
+from nystkit.segmentation.parameters import SegmentationParameters
 from nystkit.segmentation.saccades import Saccades
 from nystkit.segmentation.samples import Samples, median
 from nystkit.segmentation.swings import Swings, find_swings
@@ -24,24 +25,44 @@ NOISE_PENALTY = 0.4
 """Swings up to about this many SD of the noise lose up to this much merit."""
 SPEED_WEIGHT = 0.08
 """Merit for each factor e in speed: of two rhythms, the one that blurs vision is the nystagmus."""
-LEAST_MERIT = 0.2
-"""That of a random walk."""
+LEAST_MERIT = (0.2, 0.48)
+"""That of a random walk, as it is and without its trend."""
+TREND_SD_CYCLES = 0.6
+"""A Gaussian of this width passes a thousandth of the oscillation."""
+RIDING_CYCLE_SAMPLES = 14
+"""The cycle length in the middle of the range that each scale serves."""
 QUICK_PHASE_RANGE = 2.0
 """A quick phase undoes its slow phase, and resembles the others, to within this factor."""
 MIN_QUICK_PHASES = 3
+BAND_SLACK = 1.6
+"""Single cycles may lie outside the band by this factor."""
+LEAST_SWING_SHARE = 0.4
+"""Of the smallest amplitude: the smallest movement that can be one of its swings."""
+REMOVAL_COST = 0.08
+RIDING_COST = 0.2
+"""Merit that a reading must gain for each further kind of saccade it drops, and for the trend."""
+MAX_CANDIDATES = 2
+"""With the trend in, and as many without it."""
+PLAIN_MERIT = 1.0
+"""With an oscillation this plain, no other is looked for."""
 
 
 @attrs.frozen(eq=False)
 class Candidate:
-    """An oscillation of about that cycle length (in samples) and size, in a version of a trace."""
+    """An oscillation of about that cycle length (in samples) and size, in a reading of a trace.
+
+    One that is `riding` shows only once a faster drift beneath it has been subtracted.
+    """
 
     x: Floats
     merit: float
+    plain: bool
     length: float
     size: float
+    riding: bool
 
 
-def readings(x: Floats, saccades: Saccades) -> list[Floats]:
+def _readings(x: Floats, saccades: Saccades) -> list[Floats]:
     """The trace as it is, with only its likely quick phases left in, and with no saccade.
 
     Where gaze shifts come as often as cycles, an oscillation shows only once they are out; but
@@ -72,6 +93,13 @@ def _bins(x: Floats, size: int) -> Floats:
     return x[: len(x) - len(x) % size].reshape(-1, size) @ np.full(size, 1 / size)
 
 
+def trend(x: Floats, length: float) -> Floats:
+    """The movement beneath an oscillation of that cycle length."""
+    rough = gaussian(x, TREND_SD_CYCLES * length)
+    # A second pass restores the bends that the first one cut.
+    return rough + gaussian(x - rough, TREND_SD_CYCLES * length)
+
+
 def trials(
     y: Floats, least: float, most: float, missing: Floats, lengths: tuple[float, float]
 ) -> list[Swings]:
@@ -83,8 +111,8 @@ def trials(
     return found
 
 
-def search(
-    x: Floats, samples: Samples, lengths: tuple[float, float], least_size: float
+def _search(
+    x: Floats, samples: Samples, lengths: tuple[float, float], least_size: float, riding: bool
 ) -> Candidate | None:
     """The most regular oscillation in one reading of a trace.
 
@@ -94,6 +122,8 @@ def search(
         The shortest and longest cycle, in samples.
     least_size
         The smallest swing of interest.
+    riding
+        Whether to subtract the trend at each scale.
     """
     step = max(1, int(samples.rate_hz / FINEST_RATE_HZ))
     y, missing = _bins(x, step), _bins(samples.missing.astype(np.float64), step)
@@ -104,16 +134,39 @@ def search(
     while least_size and len(y) > COARSEST_CYCLE_SAMPLES:
         least = max(least_size, NOISE_SWING_SD * noise)
         band = lengths[0] / step, lengths[1] / step
-        swings = max(trials(y, least, np.inf, np.cumsum(missing), band), key=lambda s: s.merit)
-        if swings.merit > LEAST_MERIT:
+        rest = y - trend(y, RIDING_CYCLE_SAMPLES) if riding else y
+        swings = max(trials(rest, least, np.inf, np.cumsum(missing), band), key=lambda s: s.merit)
+        if swings.merit > LEAST_MERIT[riding]:
             length, size = swings.typical()
             merit = swings.merit + SPEED_WEIGHT * np.log(size / (length * step))
             merit -= NOISE_PENALTY * np.exp(-((size / max(NOISY_SIZE_SD * noise, size / 10)) ** 2))
             if best is None or merit > best.merit:
-                best = Candidate(x, merit, length * step, size)
+                best = Candidate(x, merit, swings.merit > PLAIN_MERIT, length * step, size, riding)
         if band[1] < 2 * COARSEST_CYCLE_SAMPLES:
             break
         if smoothed:
             y, missing, step = _bins(y, 2), _bins(missing, 2), 2 * step
         y, noise, smoothed = gaussian(y, 1.0), samples.noise_left(1.1 * step), True
     return best
+
+
+def candidates(
+    samples: Samples, saccades: Saccades, parameters: SegmentationParameters, least_size: float
+) -> list[Candidate]:
+    """The most regular oscillation in each reading of a trace, the best first."""
+    lengths = (
+        samples.rate_hz / parameters.max_frequency_hz / BAND_SLACK,
+        samples.rate_hz / parameters.min_frequency_hz * BAND_SLACK,
+    )
+    readings = _readings(samples.x, saccades)
+    found: list[Candidate] = []
+    for riding in (False, True):
+        ranked = []
+        for dropped, reading in enumerate(readings):
+            if best := _search(reading, samples, lengths, LEAST_SWING_SHARE * least_size, riding):
+                cost = REMOVAL_COST * dropped + RIDING_COST * riding
+                ranked.append(attrs.evolve(best, merit=best.merit - cost))
+        found += sorted(ranked, key=lambda candidate: -candidate.merit)[:MAX_CANDIDATES]
+        if found and found[0].plain:
+            break
+    return sorted(found, key=lambda candidate: -candidate.merit)

@@ -15,7 +15,7 @@ from nystkit.segmentation.oscillation import follow
 from nystkit.segmentation.parameters import SegmentationParameters
 from nystkit.segmentation.saccades import Saccades, find_oblique_saccades, find_saccades
 from nystkit.segmentation.samples import Samples, share_within
-from nystkit.segmentation.search import readings, search
+from nystkit.segmentation.search import candidates
 from nystkit.segmentation.levels import with_hidden_shifts
 from nystkit.signal.gaps import valid_runs
 
@@ -24,16 +24,10 @@ MIN_SAMPLES = 40
 """Less than either cannot tell a repeated movement from chance."""
 MIN_STRETCH_S = 0.5
 MOST_MISSING_SHARE = 0.1
-"""Where more than this share is missing, only stretches this long can show that no cycle is there."""
+"""Where more than this share is missing, only stretches that long can show there is no cycle."""
 HIDING_NOISE_DEG = 0.5
 HIDING_SD_S = 0.02
 """Noise that is still this large after smoothing of that SD could hide a typical nystagmus."""
-SEARCH_SLACK = 1.6
-"""Single cycles may lie outside the band by this factor."""
-LEAST_SWING_SHARE = 0.4
-"""Of the smallest amplitude: the smallest movement that can be one of its swings."""
-REMOVAL_COST = 0.08
-"""Merit that a reading of the trace must gain for each further kind of saccade that it drops."""
 MOST_UNSEEN_SHIFT_SHARE = 0.5
 """A gaze shift with more of it missing than this shows only as a jump across a gap."""
 
@@ -101,16 +95,8 @@ def segment(
     saccades, smallest = find_saccades(samples)
     result = Segmentation("present", noise=samples.noise, smallest_saccade=smallest)
     least_size = parameters.min_amplitude_deg if degrees else 0.0
-    lengths = (
-        rate_hz / parameters.max_frequency_hz / SEARCH_SLACK,
-        rate_hz / parameters.min_frequency_hz * SEARCH_SLACK,
-    )
-    ranked = []
-    for dropped, reading in enumerate(readings(samples.x, saccades)):
-        if candidate := search(reading, samples, lengths, LEAST_SWING_SHARE * least_size):
-            ranked.append((candidate.merit - REMOVAL_COST * dropped, candidate))
     objections = []
-    for _, candidate in sorted(ranked, key=lambda entry: -entry[0]):
+    for candidate in candidates(samples, saccades, parameters, least_size):
         if found := follow(candidate, samples, saccades):
             against = objection(found, samples, saccades, parameters, least_size)
             if against is None:

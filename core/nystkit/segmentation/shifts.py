@@ -1,4 +1,4 @@
-"""Tells gaze shifts from quick phases: a gaze shift outruns what the oscillation does each cycle."""
+"""Tells gaze shifts from quick phases: a gaze shift outruns what each cycle does."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,6 +21,15 @@ NOISE_SD = 2.5
 """A further allowance for the noise of the velocity."""
 REACH_CYCLES = 3.0
 """Further than this from any regular cycle, the nystagmus has paused and has no quick phases."""
+FLANK_S = 0.07
+FLANK_SHARE = 0.3
+OBVIOUS_RATIO = 5.0
+"""That long before and after its middle, a saccade has under this share of its speed. The steep
+side of a smooth swing has more. Only a large saccade, this much faster than the swings, is exempt."""
+OVERSHOOT_SHARE = 0.5
+OVERSHOOT_SD = 5.0
+"""A swing that outgrows both neighbours by this share of the usual size, and by this many SD of
+their differences, holds a gaze shift even if that is no faster than a quick phase."""
 QUICK_WAY_RATIO = 1.5
 RETURN_RATIO = 1.4
 """Where one way is that much faster, a saccade that way is a quick phase however large, unless it
@@ -43,17 +52,11 @@ def least_shift(quick: MeanSwing, rate_hz: float) -> float:
     return float(LEAST_EXCESS * quick.size * min(1, width / (2 * quick.transit)))
 
 
-def find_gaze_shifts(
-    samples: Samples, reading: Floats, swings: Swings, saccades: Saccades
-) -> Saccades:
-    """The gaze shifts of a trace, given the `swings` that one `reading` of it showed."""
-    sd = max(COARSE_SD_S * samples.rate_hz, 0.5)
-    y = gaussian(samples.x, sd)
+def _outrunning(
+    y: Floats, own: Floats, swings: Swings, used: NDArray[np.intp], noise: float
+) -> NDArray[np.intp]:
+    """The runs in which `y` is faster than the oscillation, whose `own` velocity is given."""
     velocity = np.diff(y)
-    own = velocity if reading is samples.x else np.diff(gaussian(reading, sd))
-    noise = NOISE_SD * samples.noise_left(sd) / (np.sqrt(2) * sd)
-    regular = swings.regular()
-    used = np.unique(regular[:, None] + np.arange(4))
     outrunning = np.zeros(len(velocity), dtype=np.bool_)
     usual = {}
     for way in (-1, 1):
@@ -66,21 +69,54 @@ def find_gaze_shifts(
         limits = np.exp(local + excess) + noise
         fast = np.flatnonzero(way * velocity > limits.min())
         outrunning[fast] |= way * velocity[fast] > np.interp(fast, swings.centres[ones], limits)
-
     runs = true_runs(outrunning)
-    runs = runs[runs[:, 1] - runs[:, 0] <= LONGEST_S * samples.rate_hz]
     for way in (-1, 1):
         if usual[way] > QUICK_WAY_RATIO * usual[-way]:
             runs = runs[~_ends_a_beat(runs, y, swings, way)]
-    # A run may be a saccade already timed. Its middle tells, as smoothing spreads its edges.
+    return runs
+
+
+def _overshooting(saccades: Saccades, swings: Swings, used: NDArray[np.intp]) -> NDArray[np.bool_]:
+    """Whether each saccade carries a swing far beyond the swings before and after it."""
+    sizes = np.abs(swings.sizes)
+    excess = sizes - np.maximum(np.append(sizes[1:], 0), np.append(0, sizes[:-1]))
+    spread = robust_sd(np.diff(sizes)[used[:-1]])
+    least = max(OVERSHOOT_SHARE * median(sizes[used]), OVERSHOOT_SD * spread)
+    within = np.searchsorted(swings.turns, (saccades.starts + saccades.ends) / 2) - 1
+    inside = (within >= 0) & (within < len(sizes))
+    within = within.clip(0, len(sizes) - 1)
+    along = saccades.steps * np.sign(swings.sizes[within])
+    overshooting: NDArray[np.bool_] = inside & (excess[within] > least) & (along > excess[within] / 2)
+    return overshooting
+
+
+def find_gaze_shifts(
+    samples: Samples, reading: Floats, swings: Swings, saccades: Saccades
+) -> Saccades:
+    """The gaze shifts of a trace, given the `swings` that one `reading` of it showed."""
+    sd = max(COARSE_SD_S * samples.rate_hz, 0.5)
+    y = gaussian(samples.x, sd)
+    velocity = np.diff(y)
+    own = velocity if reading is samples.x else np.diff(gaussian(reading, sd))
+    used = swings.in_regular_cycles()
+    runs = _outrunning(y, own, swings, used, NOISE_SD * samples.noise_left(sd) / (np.sqrt(2) * sd))
     middles = runs.sum(axis=1) // 2
+    flank = round(FLANK_S * samples.rate_hz)
+    flanks = velocity.take(middles[:, None] + np.array([-flank, flank]), mode="clip").mean(axis=1)
+    brief = (flanks / velocity[middles] < FLANK_SHARE) | (
+        np.abs(velocity[middles]) > OBVIOUS_RATIO * median(np.abs(swings.sizes / swings.transits)[used])
+    )
+    brief &= runs[:, 1] - runs[:, 0] <= LONGEST_S * samples.rate_hz
+    runs, middles = runs[brief], middles[brief]
+
+    # A run may be a saccade already timed. Its middle tells, as smoothing spreads its edges.
     cores = Saccades(middles, middles, velocity[middles])
-    timed = np.zeros(len(saccades), dtype=np.bool_)
+    shifting = _overshooting(saccades, swings, used)
     for way in (-1, 1):
-        timed |= (saccades.steps * way > 0) & saccades.overlaps(cores[cores.steps * way > 0])
+        shifting |= (saccades.steps * way > 0) & saccades.overlaps(cores[cores.steps * way > 0])
     reach = round(REACH_CYCLES * swings.typical()[0])
     active = Saccades(swings.turns[used] - reach, swings.turns[used + 1] + reach, used * 0.0)
-    shifts = saccades[timed | ~saccades.overlaps(active)]
+    shifts = saccades[shifting | ~saccades.overlaps(active)]
 
     margin = round(1.5 * sd)
     others = runs[~cores.overlaps(shifts)] + np.array([-margin, margin])

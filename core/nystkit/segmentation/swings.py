@@ -195,6 +195,10 @@ class Swings:
         rated = self.likeness[self.likeness > 0]
         return np.flatnonzero(self.likeness >= min(CHANCE_LIKENESS, median(rated)))
 
+    def in_regular_cycles(self) -> NDArray[np.intp]:
+        """Every swing of those fours."""
+        return np.unique(self.regular()[:, None] + np.arange(4))
+
     def typical(self) -> tuple[float, float]:
         """The length and size of a cycle, taken from the more regular ones."""
         rated = self.regular()

@@ -5,6 +5,7 @@ from scipy import ndimage, signal
 
 from nystkit.recording import Floats
 from nystkit.signal.gaps import map_runs
+from nystkit.signal.kernel import kernel
 
 _NARROWEST_SD_SAMPLES = 0.3
 """A narrower Gaussian gives its neighbours no weight."""
@@ -34,18 +35,46 @@ def moving_average(x: Floats, sampling_rate_hz: float, window_s: float) -> Float
     return mean
 
 
+@kernel
+def _convolved(x: Floats, weights: Floats) -> Floats:
+    half, last = len(weights) // 2, len(x) - 1
+    smooth = np.empty(len(x))
+    for i in range(len(x)):
+        total = 0.0
+        for j in range(len(weights)):
+            total += weights[j] * x[min(max(i + j - half, 0), last)]
+        smooth[i] = total
+    return smooth
+
+
+@kernel
+def _boxed(x: Floats, half: int) -> Floats:
+    last = len(x) - 1
+    smooth = np.empty(len(x))
+    total, scale = 0.0, 1 / (2 * half + 1)
+    for j in range(-half, half + 1):
+        total += x[min(max(j, 0), last)]
+    for i in range(len(x)):
+        smooth[i] = total * scale
+        total += x[min(i + half + 1, last)] - x[max(i - half, 0)]
+    return smooth
+
+
 def gaussian(x: Floats, sd_samples: float) -> Floats:
-    """Smooth a trace without gaps along its last axis, in a time that does not depend on the width.
+    """Smooth a trace without gaps, in a time that does not depend on the width.
 
     Unlike a low-pass, this never overshoots a step, so it makes no turning point of its own.
     """
-    if sd_samples < _NARROWEST_SD_SAMPLES:
+    if sd_samples < _NARROWEST_SD_SAMPLES or not len(x):
         return x
+    x = np.require(x, np.float64, ["C", "W"])
     if sd_samples < _BOXES_FROM_SD_SAMPLES:
-        return ndimage.gaussian_filter1d(x, sd_samples, mode="nearest", truncate=3.5)
+        half = int(3.5 * sd_samples + 0.5)
+        weights = np.exp(np.arange(-half, half + 1) ** 2 / (-2 * sd_samples**2))
+        return _convolved(x, weights / weights.sum())
     variance = sd_samples**2
     for boxes_left in (3, 2, 1):
-        width = 2 * round((np.sqrt(12 * variance / boxes_left + 1) - 1) / 2) + 1
-        variance -= (width**2 - 1) / 12
-        x = ndimage.uniform_filter1d(x, width, mode="nearest")
+        half = round(((12 * variance / boxes_left + 1) ** 0.5 - 1) / 2)
+        variance -= half * (half + 1) / 3
+        x = _boxed(x, half)
     return x
