@@ -100,7 +100,7 @@ def _is_in_degrees(sidecar: Sidecar, column: str) -> bool:
 
 
 def _misfits(events: Sequence[Event], unit_s: float, end_s: float) -> int:
-    """How many blinks, fixations or saccades would reach into the next of their kind, or the end."""
+    """How many blinks, fixations or saccades would reach the next of their kind, or the end."""
     count = 0
     for kind in _OF_ONE_EYE:
         spans = sorted((e.onset_s, e.duration_s * unit_s) for e in events if e.kind == kind)

@@ -1,7 +1,9 @@
 """The table that says which file of a folder is which recording."""
 
 import datetime
+import difflib
 import os
+import unicodedata
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -16,7 +18,7 @@ _LINE = "#line"
 _TITLES = {
     "file": ("file", "filename", "file_name", "path"),
     "subject": ("subject", "subject_id", "sub", "participant", "participant_id"),
-    "session": ("session", "session_id", "ses"),
+    "session": ("session", "session_id", "ses", "visit"),
     "task": ("task",),
     "acquisition": ("acquisition", "acq"),
     "run": ("run",),
@@ -24,6 +26,8 @@ _TITLES = {
     "profile": ("profile",),
 }
 _PREFIXES = {"subject": "sub", "session": "ses", "task": "task", "acquisition": "acq", "run": "run"}
+_TYPO_LIKENESS = 0.85
+"""Other columns are passed over, but one this like a known name would be missed."""
 _SHOWN_FAULTS = 10
 
 
@@ -43,17 +47,23 @@ def entities_from(labels: Mapping[str, str | None]) -> Entities:
     for field, prefix in _PREFIXES.items():
         if (label := labels.get(field)) is not None:
             prefixed = label.lower().startswith(f"{prefix}-")
-            bare[field] = label[len(prefix) + 1 :] if prefixed else label
+            label = label[len(prefix) + 1 :] if prefixed else label
+            # Programs that hold a column with empty cells as floats write 1 as 1.0.
+            bare[field] = label.removesuffix(".0") if field == "run" else label
     return Entities(**bare)
 
 
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFKC", name).casefold()
+
+
 def _path(folder: Path, typed: str) -> Path:
-    """A table made on Windows has backslashes, and need not match the letter case of a name."""
+    """A table made on Windows has backslashes, and letter case and accents may be stored apart."""
     path = folder / typed.replace("\\", "/")
     if os.path.isfile(path):  # noqa: PTH113 (pathlib raises on a name that is too long)
         return path
     near = path.parent.iterdir() if os.path.isdir(path.parent) else ()  # noqa: PTH112
-    alike = [other for other in near if other.name.casefold() == path.name.casefold()]
+    alike = [other for other in near if _folded(other.name) == _folded(path.name)]
     if len(alike) != 1 or not alike[0].is_file():
         raise InputError(f"there is no file {typed!r} in {folder}", "Correct its name.")
     return alike[0]
@@ -62,7 +72,7 @@ def _path(folder: Path, typed: str) -> Path:
 def _rows(table: Path) -> dict[int, dict[str, str | None]]:
     """The known columns of each row, by line."""
     cells = read_table(table, line_column=_LINE)
-    titles = {}
+    titles: dict[str, str] = {}
     for field, spellings in _TITLES.items():
         found = [title for title in cells.columns if title in spellings]
         if len(found) > 1:
@@ -71,6 +81,10 @@ def _rows(table: Path) -> dict[int, dict[str, str | None]]:
         if not found and field in ("file", "subject"):
             remedy = f"Give it a header row with some of: {', '.join(_TITLES)}."
             raise InputError(f"it has no column named {field}", remedy, table)
+        unknown = [t for t in cells.columns if not any(t in known for known in _TITLES.values())]
+        if not found and (near := difflib.get_close_matches(field, unknown, 1, _TYPO_LIKENESS)):
+            remedy = f"Name it {field}, or something quite different if it is to be passed over."
+            raise InputError(f"the column {near[0]!r} may be a misspelt {field!r}", remedy, table)
         titles |= dict.fromkeys(found, field)
     rows = {row[_LINE]: {f: row[t] for t, f in titles.items()} for row in cells.to_dicts()}
     rows = {line: row for line, row in rows.items() if any(row.values())}
@@ -92,6 +106,7 @@ def read_import_table(table: Path, folder: Path, defaults: Mapping[str, str]) ->
     entries: list[Entry] = []
     faults: list[str] = []
     lines: dict[object, int] = {}
+    spellings: dict[str, str] = {}
     for line, row in rows.items():
         cells = {**defaults, **{field: cell for field, cell in row.items() if cell}}
         try:
@@ -108,6 +123,9 @@ def read_import_table(table: Path, folder: Path, defaults: Mapping[str, str]) ->
                 raise InputError(f"{stem} is on line {first} too", "Give each a run of its own.")
             if (first := lines.setdefault((entry.file.resolve(), entry.profile), line)) != line:
                 raise InputError(f"its file is on line {first} too", "List each file once.")
+            for part in stem.split("_"):
+                if (other := spellings.setdefault(part.lower(), part)) != part:
+                    raise InputError(f"{part} is {other} on an earlier line", "Spell them alike.")
             entries.append(entry)
         except NystkitError as error:
             faults.append(f"line {line}: {error}")

@@ -88,7 +88,7 @@ class Sidecar:
 
     @classmethod
     def merged(cls, sidecars: tuple[Path, ...], described: Path) -> "Sidecar":
-        """Read the sidecars that apply to the file `described`. nystkit's keys are not inherited."""
+        """Read the sidecars that apply to a file. nystkit's own keys are never inherited."""
         keys: dict[str, Any] = {}
         for file in sidecars:
             own = read_json(file)

@@ -1,5 +1,6 @@
 """Writes a recording into a data set."""
 
+import contextlib
 import datetime
 import os
 from os import PathLike
@@ -11,7 +12,7 @@ from nystkit.bids.dataset import ensure_dataset, writers_lock
 from nystkit.bids.event_tables import describe_events, format_events
 from nystkit.bids.layout import StoredRecording, recording_at
 from nystkit.bids.listings import updated_listings
-from nystkit.bids.names import TABLE, unfinished_marker
+from nystkit.bids.names import TABLE, parse_name, unfinished_marker
 from nystkit.bids.review import curation_entry
 from nystkit.bids.samples import format_samples
 from nystkit.bids.sidecars import CURATION_KEY, EYE_COLUMNS, TARGET_COLUMNS, describe_eye
@@ -66,7 +67,13 @@ def _contents(recording: Recording, entities: Entities) -> dict[str, bytes]:
 def files_in_the_way(root: Path, entities: Entities) -> list[Path]:
     """The files of any recording that is stored under `entities`, whole or not."""
     folder = root / entities.folder / DATATYPE
-    return sorted(folder.glob(f"{entities.stem}_recording-eye[0-9]*_physio*"))
+    files = set(folder.glob(f"{entities.stem}_recording-eye[0-9]*_physio*"))
+    for file in set(folder.glob(f"{entities.stem}_*physio{TABLE}")) - files:
+        name = parse_name(file.name)
+        with contextlib.suppress(InputError):  # It holds another signal, such as the pulse.
+            if name.stem == entities.stem and recording_at(file, root):
+                files.update(folder.glob(file.name.removesuffix(TABLE) + "*"))
+    return sorted(files)
 
 
 def require_free(root: Path, entities: Entities, overwrite: bool) -> None:

@@ -14,8 +14,8 @@ from nystkit.signal.gaps import runs_to_mask
 MIN_FREQUENCY_ON_MOVING_HZ = 1.0
 """Behind a moving target, a slower oscillation is the lag of pursuit and not a nystagmus."""
 MIN_DWELL = 0.05
-"""A pendular waveform whose median lies this share of its size from its middle dwells at that end, as
-one does that stands still for a fifteenth of its time. A sinusoid's lies in the middle."""
+"""A pendular waveform whose median lies this share of its size from its middle dwells at that
+end, as one does that stands still for a fifteenth of its time."""
 MAX_WOBBLE_SHARE = 0.1
 MAX_WOBBLE_RATIO = 2.5
 """An end that moves between cycles by that share of their size, and this many times as far as
@@ -80,7 +80,8 @@ def _means(rest: Floats, spans: NDArray[np.intp]) -> tuple[Floats, Floats]:
 
 
 def _seen(rest: Floats, start: int, stop: int) -> Floats:
-    return rest[start:stop][~np.isnan(rest[start:stop, 0])]
+    seen: Floats = rest[start:stop][~np.isnan(rest[start:stop, 0])]
+    return seen
 
 
 def _dwells(x: Floats, viewings: NDArray[np.intp]) -> bool:

@@ -99,6 +99,13 @@ def _agree(a: TraceMap, b: TraceMap, typical: Mapping[str, float]) -> bool:
     )
 
 
+def _lends_to(source: _Member, entities: Entities) -> bool:
+    """A tracker's degrees give way only to a calibration run: other tasks may test the eye."""
+    own = source.stored.entities
+    trusted = _is_calibration_run(own) or source.units != "deg"
+    return trusted and own.acquisition in (None, entities.acquisition)
+
+
 def _map_for(
     trace: str, member: _Member, sources: Sequence[_Member], named: bool
 ) -> TraceMap | None:
@@ -113,7 +120,7 @@ def _map_for(
         if f"{one.eye}_{one.axis}" == trace
         and set(one.terms).issubset(member.traces)
         and source.rig == member.rig
-        and (named or source.stored.entities.acquisition in (None, entities.acquisition))
+        and (named or source is member or _lends_to(source, entities))
     ]
     maps = (
         [one for source, one in offers if source is member]

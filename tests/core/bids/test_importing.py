@@ -120,6 +120,17 @@ def test_a_mistake_in_the_table_stops_the_whole_import(cli, folder, raw, row, ca
     assert (done.exit_code, cause in done.stderr, raw.exists()) == (1, True, False)
 
 
+@pytest.mark.parametrize(
+    ("table", "cause"),
+    [
+        ("file,subject,sesion\nb.csv,1,pre\n", "misspelt 'session'"),
+        ("file,subject,session\nb.csv,1,pre\nmore/c.csv,2,PRE\n", "ses-PRE is ses-pre"),
+    ],
+)
+def test_a_typo_never_splits_or_drops_sessions(cli, folder, raw, table, cause):
+    assert cause in from_table(cli, folder, raw, table).stderr
+
+
 @pytest.mark.parametrize("options", [[], ["--subject", "a b"], ["--subject", "1", "--date", "x"]])
 def test_a_wrong_call(cli, folder, raw, options):
     assert cli("import", folder / "b.csv", raw, *options).exit_code == 2

@@ -17,6 +17,7 @@ import nystkit
 from nystkit import Entities, Event, InputError, NystkitError, Recording, Review
 from nystkit.bids import find_recordings, read_recording, write_recording
 from nystkit.recording import CHANNELS
+from nystkit.testing import check_reader
 
 ONE = Entities("01", "a")
 numbers = st.floats(allow_nan=False, allow_infinity=False)
@@ -118,6 +119,16 @@ def test_a_run_inherits_nothing_from_the_recording_without_a_run(tmp_path, recor
     assert read_recording(write_recording(run, tmp_path, attrs.evolve(ONE, run="2"))) == run
 
 
+def test_another_programs_recording_is_in_the_way_and_its_pulse_is_not(foreign, recording):
+    foreign.eye(name="sub-01/beh/sub-01_task-a_recording-gaze")
+    pulse = foreign.eye(name="sub-01/beh/sub-01_task-a_recording-pulse", PhysioType="generic")
+    entities = Entities("01", task="a")
+    with pytest.raises(InputError, match="--overwrite"):
+        write_recording(recording, foreign.root, entities)
+    stored = write_recording(recording, foreign.root, entities, overwrite=True)
+    assert (read_recording(stored), pulse.exists()) == (recording, True)
+
+
 class Killed(BaseException):
     pass
 
@@ -210,6 +221,12 @@ def test_a_stored_recording_goes_to_workers_and_names_all_its_files(tmp_path, re
 def test_read_opens_either_eyes_file(tmp_path, recording):
     for file in write_recording(recording, tmp_path, ONE).physio:
         assert nystkit.read(file) == recording
+    check_reader("bids", file)
+
+
+def test_the_manuals_example_runs(tmp_path, repository, run_doc):
+    run_doc(repository / "docs" / "datasets.md", tmp_path)
+    assert len(find_recordings(tmp_path / "study")) == 1
 
 
 def test_pybids_indexes_it(tmp_path, recording):

@@ -181,6 +181,14 @@ def test_between_runs_that_disagree_the_user_chooses(raw):
     assert error_deg(read(raw, TEST), FIXATING / 2) < 0.1
 
 
+def test_a_task_with_targets_does_not_override_the_degrees_of_its_neighbours(tmp_path):
+    gaze, fixation = (attrs.evolve(r, units="deg") for r in (in_volts(EYE, TARGETS), in_volts(EYE)))
+    write_recording(gaze, tmp_path, Entities("01", "a", "gaze"))
+    write_recording(fixation, tmp_path, TEST)
+    assert [outcome.status for outcome in calibrate(tmp_path)] == ["skipped", "calibrated"]
+    assert read(tmp_path, TEST) == fixation
+
+
 def test_a_rejected_run_gives_no_map(cli, raw):
     write_recording(in_volts(EYE, TARGETS, review=Review("AB", "reject")), raw, RUN, overwrite=True)
     assert "Nothing was calibrated" in cli("calibrate", raw).stderr
