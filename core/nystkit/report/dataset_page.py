@@ -69,6 +69,7 @@ def _measure(analyser: str, spec: MeasureSpec) -> dict[str, Any]:
         "title": wording.headline_title(analyser, spec.name),
         "unit": spec.unit,
         "description": spec.description,
+        "signed": spec.signed,
         "zero_without_nystagmus": spec.zero_without_nystagmus,
         "labels": [wording.category(label) for label in spec.labels],
     }

@@ -31,7 +31,7 @@ def with_output(results, output):
 
 def test_a_labs_analyser_gets_its_section_and_its_methods(lab_results, tmp_path, markup):
     text = page_text(lab_results, tmp_path)
-    assert f"My-lab wobble {markup} 1.23 (1.10 to 1.40)" in text
+    assert f"My-lab wobble ({markup}) 1.23 (1.10 to 1.40)" in text
     assert "Table “short”, 2 rows" in text
     assert f"{markup} Right eye horizontal My lab: Wobble" in text
     assert "Quality not assessed" in text

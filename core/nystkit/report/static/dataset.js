@@ -49,21 +49,24 @@ function distributionFigure(points, measure, style) {
   if (measure.labels.length) {
     const groups = grouped(points, (point) => point.value);
     const labels = measure.labels.filter((label) => groups.has(label));
-    const stacked = stack(groups, (point, rank) => ({ x: rank, y: labels.indexOf(point.value) }));
+    const spread = points.length > DISTRIBUTION_BINS ? 0.06 : 0;
+    const stacked = stack(groups, (point, rank) => ({ x: rank, y: labels.indexOf(point.value) + spread * ((rank % 9) - 4) }));
     const ticktext = labels.map((label) => plain(`${label} (${groups.get(label).length})`));
     const rows = { tickvals: labels.map((_, i) => i), ticktext, range: [labels.length - 0.5, -0.5] };
-    return { data: [recordingLayer(stacked, measure, style.colours.main)], layout: frameOf(style, counts(groups), rows), note: "" };
+    return { data: [recordingLayer(stacked, measure, style.colours.main)], layout: frameOf(style, counts(groups), rows), note: `n = ${points.length}` };
   }
   const values = points.map((point) => point.value);
   const [low, high] = extent([values]) ?? [0, 0];
   const groups = grouped(points, ({ value }) => Math.round((DISTRIBUTION_BINS * (value - low)) / (high - low || 1)));
   const stacked = stack(groups, (point, rank) => ({ x: point.value, y: rank }));
   const layout = frameOf(style, { title: measure.unit }, counts(groups));
+  const data = [recordingLayer(stacked, measure, style.colours.main)];
+  // Rightward and leftward values would cancel in a median.
+  if (measure.signed || !values.length) return { data, layout, note: `n = ${values.length}` };
   const middle = median(values);
   const line = { color: style.colours.reference, width: 1, dash: "dash" };
-  if (values.length) layout.shapes = [{ type: "line", x0: middle, x1: middle, yref: "paper", y0: 0, y1: 1, line }];
-  const note = values.length ? `median ${rounded(middle)} ${measure.unit}, n = ${values.length}` : "no values";
-  return { data: [recordingLayer(stacked, measure, style.colours.main)], layout, note };
+  layout.shapes = [{ type: "line", x0: middle, x1: middle, yref: "paper", y0: 0, y1: 1, line }];
+  return { data, layout, note: `median ${rounded(middle)} ${measure.unit}, n = ${values.length}` };
 }
 
 /** `courses` holds the points of each participant's task, and `sessions` their order in time. */
@@ -130,7 +133,7 @@ function setUpDataset({ recordings, measures, sessions }, style) {
       const figure = change
         ? changeFigure(courses(measure), measure, sessions, participantChoice.value, style)
         : distributionFigure(pointsOf(shown(), measure), measure, style);
-      if (!change) holder.querySelector(".place").textContent = figure.note;
+      if (!change) holder.querySelector(".summary").textContent = figure.note;
       plot(element, figure.data, figure.layout);
     };
     const open = ({ points: [{ customdata: stem }] }) => stem && location.assign(`./${stem}.html`);
