@@ -1,6 +1,5 @@
 """The clock and the table that the benchmarks share."""
 
-import os
 import statistics
 import subprocess
 import sys
@@ -9,6 +8,13 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 RECORDINGS = Path(__file__).resolve().parents[2] / "shared" / "recordings"
+_MEASURE = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+used = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(time.perf_counter() - start, used.ru_utime + used.ru_stime, used.ru_maxrss)
+"""
 
 
 def cpu_seconds(work: Callable[[], object], repeats: int = 5, warm: bool = True) -> float:
@@ -31,13 +37,10 @@ def run_command(*words: object) -> tuple[float, float, float]:
 
 def run_process(*words: object) -> tuple[float, float, float]:
     """Wall seconds, CPU seconds, and the peak MB of the largest process of a command."""
-    start = time.perf_counter()
-    with subprocess.Popen([str(word) for word in words], stdout=subprocess.DEVNULL) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise RuntimeError(f"{words} ended with {os.waitstatus_to_exitcode(status)}")
-    peak_mb = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
-    return time.perf_counter() - start, usage.ru_utime + usage.ru_stime, peak_mb
+    # A child's peak memory starts from its parent's, so a small process stands between.
+    between = [sys.executable, "-c", _MEASURE, *map(str, words)]
+    wall, cpu, peak = map(float, subprocess.check_output(between).split())
+    return wall, cpu, peak / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -32,6 +32,17 @@ def _page(parts: Iterable[str]) -> str:
     return "\n\n".join(part for part in (NOTICE, *parts) if part) + "\n"
 
 
+def _command_parameter(parameter: Any) -> tuple[str, str]:
+    """Worded here, since typer's own wording changes with its version."""
+    annotation = getattr(parameter, "type_descriptor", parameter.type)
+    choices = "|".join(map(str, getattr(annotation, "choices", None) or ()))
+    words = choices or parameter.metavar or parameter.name.upper()
+    if parameter.param_type_name == "option":
+        words = parameter.opts[0] + ("" if parameter.is_flag else f" {words}")
+    default = f" Default: `{parameter.default}`." if parameter.default else ""
+    return f"`{words}`", (parameter.help or "") + default
+
+
 def commands() -> str:
     """Each command with its arguments and options."""
     group: Any = typer.main.get_command(app)
@@ -42,11 +53,17 @@ def commands() -> str:
     ]
     for name in COMMANDS:
         command = group.get_command(None, name)
-        context = typer.Context(command, info_name=f"nystkit {name}")
-        usage = " ".join(command.collect_usage_pieces(context))
-        records = (parameter.get_help_record(context) for parameter in command.params)
-        rows = [(f"`{record[0]}`", record[1]) for record in records if record]
-        parts += [f"## {name}", f"    nystkit {name} {usage}", inspect.cleandoc(command.help)]
+        rows = [_command_parameter(parameter) for parameter in command.params]
+        usage = " ".join(
+            words.strip("`") if parameter.required else f"[{words.strip('`')}]"
+            for parameter, (words, _) in zip(command.params, rows, strict=True)
+            if parameter.required or parameter.param_type_name == "argument"
+        )
+        parts += [
+            f"## {name}",
+            f"    nystkit {name} {usage}".rstrip(),
+            inspect.cleandoc(command.help),
+        ]
         parts.append(_table(["Argument or option", "Meaning"], rows))
     return _page(parts)
 

@@ -50,31 +50,31 @@ def execute(
     """Run a plan, taking the results in `reuse` as they are."""
     exclusions = [event for event in recording.events if event.kind == "exclusion"]
     context = Context(recording.blanked(exclusions), plan.cleaning, plan.segmentation)
-    results: dict[str, Result] = {}
+    results = dict(reuse or {})
     for name, configured in plan.analysers.items():
-        if reuse and name in reuse:
-            results[name] = reuse[name]
-            continue
-        analyser = configured.plugin.descriptor
-        context.outputs = {needed: results[needed].output for needed in analyser.needs.analysers}
-        output = _run(plan, analyser, context)
-        results[name] = Result(configured.step, plan.steps_before(name), analyser.measures, output)
+        if name not in results:
+            output = run_analyser(plan, name, context, {n: r.output for n, r in results.items()})
+            specs = configured.plugin.descriptor.measures
+            results[name] = Result(configured.step, plan.steps_before(name), specs, output)
     return Results(recording, dict(sorted(results.items())), beats_table(context), entities)
 
 
-def _run(plan: Plan, analyser: Analyser, context: Context) -> Output:
-    original, parameters = context.original, plan.analysers[analyser.name].parameters
+def run_analyser(plan: Plan, name: str, context: Context, earlier: Mapping[str, Output]) -> Output:
+    """One analyser's rows, tables and figures, given the outputs of those that it needs."""
+    analyser, parameters = plan.analysers[name].plugin.descriptor, plan.analysers[name].parameters
+    original = context.original
+    context.outputs = {needed: earlier[needed] for needed in analyser.needs.analysers}
     if original.review and original.review.decision == "reject":
         why = "the recording was rejected in curation"
         return Output(rows.blank_rows(analyser, original, "not_assessable", why))
 
     def on_trace(code: Code, eye: Eye, axis: Axis) -> object:
-        trace = Trace(context.prepared(plan.chains[analyser.name]), eye, axis, context)
+        trace = Trace(context.prepared(plan.chains[name]), eye, axis, context)
         require(analyser.needs, trace)
         return resolve(code)(trace, parameters)
 
     def on_recording(code: Code) -> object:
-        return resolve(code)(context.prepared(plan.chains[analyser.name]), parameters, context)
+        return resolve(code)(context.prepared(plan.chains[name]), parameters, context)
 
     parts = []
     if analyser.per_trace:
@@ -82,7 +82,7 @@ def _run(plan: Plan, analyser: Analyser, context: Context) -> Output:
             call = functools.partial(on_trace, analyser.per_trace, eye, axis)
             parts.append(_attempt(call, analyser, original, (eye, axis)))
     if analyser.per_recording:
-        context.outputs[analyser.name] = _merged(parts, analyser, original)
+        context.outputs[name] = _merged(parts, analyser, original)
         call = functools.partial(on_recording, analyser.per_recording)
         parts.append(_attempt(call, analyser, original, (None, None)))
     return _merged(parts, analyser, original)
