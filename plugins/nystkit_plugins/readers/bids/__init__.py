@@ -1,15 +1,25 @@
 """Reads a recording of a BIDS data set, given the sample file of any of its eyes."""
 
+import re
+import zlib
+
 from nystkit.plugin import Head, Reader, hookimpl
 
 NYSTKIT_API_VERSION = 1
 
 _GZIP_MAGIC = b"\x1f\x8b"
+_ROW = re.compile(rb"(\xef\xbb\xbf)?[-+.\deE]+(\t([-+.\deE]+|n/a)){2}")
 
 
 def recognises(head: Head) -> bool:
-    """The samples have no header, so only their name leads to the sidecar that explains them."""
-    return head.data.startswith(_GZIP_MAGIC) and head.path.name.endswith("_physio.tsv.gz")
+    """A gzip file that has the name of BIDS samples, or starts with a timestamp, x and y."""
+    if head.data.startswith(_GZIP_MAGIC) and head.path.name.endswith("_physio.tsv.gz"):
+        return True
+    try:
+        start = zlib.decompressobj(wbits=16 + zlib.MAX_WBITS).decompress(head.data, 256)
+    except zlib.error:
+        return False
+    return _ROW.match(start) is not None
 
 
 @hookimpl
