@@ -119,13 +119,15 @@ def assemble(source: Source, profile: Profile) -> Recording:
         unit = _time_unit(times, mapping["time"], source, profile, rate)
         counted = unit == "samples"
         times_s = times / _require_rate(rate, source) if counted else times * SECONDS_PER_UNIT[unit]
-        grid = time_grid(times_s, rate)
+        blank_lost(values, source, profile)
+        grid = time_grid(times_s, rate, (x for c, x in values.items() if c.endswith(("_x", "_y"))))
         rate = grid.sampling_rate_hz
         if not counted:
             metadata["MeasuredSamplingFrequency"] = grid.measured_rate_hz
         events = list(source.events)
     else:
         rate = _require_rate(rate, source)
+        blank_lost(values, source, profile)
         times_s = np.arange(len(next(iter(values.values())))) / rate
         # Events timed by a clock that was left out have no place among the rows.
         stretch = (stated_rate or rate) / rate
@@ -136,7 +138,6 @@ def assemble(source: Source, profile: Profile) -> Recording:
     if counted and stated_rate and "time" not in profile.channels:
         _require_agreement(stated_rate, rate)
 
-    blank_lost(values, source, profile)
     events += blank_saturated(values, source, profile, times_s, rate)
     values, units = scale_channels(values, mapping, source, profile)
     if grid is not None:

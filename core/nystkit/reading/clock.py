@@ -1,5 +1,7 @@
 """What timestamps show of a tracker's clock: its period, its resolution and where it stopped."""
 
+from collections.abc import Iterable
+
 import attrs
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +14,12 @@ SLOWEST_PERIODS = 2.0
 """A tracker that slows under load is followed down to half its rate. Slower rows stand alone."""
 MIN_ROUNDED_SHARE = 0.1
 """Steps of two ticks that are rarer than this are lost frames, not a slower rate, rounded."""
-_STRAIGHT_PERIODS = 0.3
+STRAIGHT_PERIODS = 0.3
+"""Times that scatter less than this about a line may belong to samples at one even rate."""
+CROWDED_STEPS = 0.7
+"""Straight after a gap, a step this much shorter than the next ones is a queue emptying."""
+QUEUEING_SHARE = 0.2
+"""More stalls that end in a queue than this are no chance of jitter."""
 _LOCAL_STEPS = 15
 _WINDOW_STEPS = 64
 
@@ -92,7 +99,7 @@ def rounded_runs(times: Floats, tick: float, stated_period: float | None) -> Run
     share = {count: float(np.mean(ticks == count)) for count in (0, 1, 2)}
     if share[0] and share[1]:
         longest = 1
-    elif min(share[1], share[2]) >= MIN_ROUNDED_SHARE:
+    elif min(share[1], share[2]) > (MIN_ROUNDED_SHARE if stated_period is None else 0):
         longest = 2
     else:
         return None
@@ -118,6 +125,55 @@ def find_gaps(steps: Floats) -> NDArray[np.bool_]:
     return gaps
 
 
+def late_rows(steps: Floats, gaps: NDArray[np.bool_], tick: float) -> NDArray[np.bool_]:
+    """The rows that were stamped all at once after a stall.
+
+    When they were taken is unknown, and their spacing would pass for a very fast movement.
+    """
+    usual = np.median(steps[~gaps])
+    after = np.flatnonzero(gaps)[:, None] + 1 + np.arange(_LOCAL_STEPS)
+    inside = after < len(steps)
+    after = after.clip(max=len(steps) - 1)
+    following = np.where(gaps[after] | ~inside, usual, steps[after])
+    expected = np.median(following, axis=1, keepdims=True).clip(usual)
+    crowded = (steps[after] + tick < CROWDED_STEPS * expected) & inside & ~gaps[after]
+    # A tracker that queues frames in many of its stalls does so in all, seen or not.
+    stalls = steps[gaps] > GAP_STEPS * SLOWEST_PERIODS * usual
+    if crowded[stalls, 0].sum() > QUEUEING_SHARE * stalls.sum():
+        crowded[:, 0] |= stalls & inside[:, 0]
+    late = np.zeros(len(steps) + 1, np.bool_)
+    late[after[np.logical_and.accumulate(crowded, axis=1)]] = True
+    return late
+
+
+def jitter_is_in_signals(
+    periods: Floats, rows: NDArray[np.bool_], signals: Iterable[Floats]
+) -> bool:
+    """Whether samples were really taken at their uneven times, or only stamped unevenly.
+
+    A sample that is taken late lies further along the movement, by its delay times the velocity.
+    So the bends of the signals follow the bends of the times with a slope of 1 if the jitter is
+    real, and of 0 if a busy computer added it to the stamps of an even camera.
+
+    Parameters
+    ----------
+    periods
+        The time of each row, in periods.
+    rows
+        The rows to judge by.
+    """
+    bends = np.where(rows[:-2] & rows[1:-1] & rows[2:], np.diff(periods, 2), np.nan)
+    bends[np.abs(bends) > 1] = np.nan  # At a gap.
+    agreement = total = 0.0
+    for x in signals:
+        expected = bends * (x[2:] - x[:-2]) / 2
+        products = expected * np.diff(x, 2)
+        usable = np.isfinite(products)
+        agreement += products[usable].sum()
+        total += np.square(expected[usable]).sum()
+    return bool(agreement >= total / 2)
+
+
 def measure_period(times: Floats, gaps: NDArray[np.bool_], runs: Runs) -> float:
     """The time from one sample to the next while the tracker ran at its usual rate."""
     span = int(min(_WINDOW_STEPS, np.quantile(runs.lengths[runs.lengths > 1], 0.9) - 1))
@@ -128,7 +184,7 @@ def measure_period(times: Floats, gaps: NDArray[np.bool_], runs: Runs) -> float:
         return runs.slope
     typical = float(np.median(times[firsts + span] - times[firsts])) / span
     # Lines through whole runs are the more exact, but for runs in which the rate changed.
-    straight = (runs.scatter < _STRAIGHT_PERIODS * typical) & (runs.lengths > 1)
+    straight = (runs.scatter < STRAIGHT_PERIODS * typical) & (runs.lengths > 1)
     straight &= np.abs(runs.slopes / typical - 1) < 0.5 / span
     if not straight.any():
         return typical

@@ -1,5 +1,7 @@
 """Puts rows with timestamps on one uniform time grid, with gaps where the tracker gave nothing."""
 
+from collections.abc import Iterable
+
 import attrs
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -7,20 +9,30 @@ from numpy.typing import ArrayLike, NDArray
 from nystkit.errors import InputError
 from nystkit.events import Event
 from nystkit.limits import require_grid
-from nystkit.reading.clock import Runs, find_gaps, measure_period, resolution, rounded_runs
+from nystkit.reading.clock import (
+    STRAIGHT_PERIODS,
+    Runs,
+    find_gaps,
+    jitter_is_in_signals,
+    late_rows,
+    measure_period,
+    resolution,
+    rounded_runs,
+)
 from nystkit.recording import Floats
 
 RATE_TOLERANCE = 0.03
 """How far timestamps may be from the stated rate. Cameras sold as 250 Hz run at 246."""
 CLOCK_TOLERANCE = 5e-4
 """Rates this close are one rate, timed by two quartz clocks."""
-STEADY_SCATTER_PERIODS = 0.03
+STEADY_SCATTER_PERIODS = 0.01
 """Timestamps that scatter less than this, beyond their rounding, belong to even samples."""
 STEADY_TILT = 0.002
 """How far the rate of a short run may be from the grid's for its samples to be kept as they are."""
 MIN_PAUSE_S = 0.1
 """A gap in the timestamps from this length up is marked as a pause."""
-_BURST_PERIODS = 0.5
+_JUDGED_ROWS = 16
+_JUDGED_TILT = 0.02
 _BURST_ROWS = 32
 
 
@@ -87,7 +99,9 @@ class TimeGrid:
         return [Event(onset_s, duration_s, "pause") for onset_s, duration_s in spans]
 
 
-def time_grid(times_s: ArrayLike, sampling_rate_hz: float | None = None) -> TimeGrid:
+def time_grid(
+    times_s: ArrayLike, sampling_rate_hz: float | None = None, signals: Iterable[Floats] = ()
+) -> TimeGrid:
     """Fit one uniform grid to timestamps.
 
     Rows of a steady tracker keep their values: each stretch moves as a whole to the nearest
@@ -99,6 +113,9 @@ def time_grid(times_s: ArrayLike, sampling_rate_hz: float | None = None) -> Time
         The time of each row in seconds. A row whose time is NaN is left out.
     sampling_rate_hz
         The stated rate, if any. Without it, the rate comes from the timestamps.
+    signals
+        Eye positions, one for each row. They show whether slightly uneven timestamps belong to
+        uneven samples. Without them, the timestamps are taken at their word.
 
     Raises
     ------
@@ -120,7 +137,7 @@ def time_grid(times_s: ArrayLike, sampling_rate_hz: float | None = None) -> Time
     tick = resolution(np.diff(times))
     runs = rounded_runs(times, tick, 1 / sampling_rate_hz if sampling_rate_hz else None)
     if runs is None:
-        times, rows, gaps = _trusted_rows(times, rows)
+        times, rows, gaps = _trusted_rows(times, rows, tick)
         runs = Runs.fit(times, gaps)
         measured = measure_period(times, gaps, runs)
         _require_no_bursts(runs, times[-1] / measured)
@@ -136,8 +153,9 @@ def time_grid(times_s: ArrayLike, sampling_rate_hz: float | None = None) -> Time
 
     rate, period = _grid_rate(measured, sampling_rate_hz, tick / times[-1])
     require_grid(times[-1] / period + 1, rate)
-    positions = _positions(times, runs, period, tick)
     used = slice(None) if len(rows) == len(stamps) else rows
+    steady = _steady_runs(times, runs, period, tick, (x[used] for x in signals))
+    positions = _positions(times, runs, period, steady)
     return TimeGrid(rate, float(f"{1 / measured:.7g}"), start_s, period, used, positions, gaps)
 
 
@@ -161,7 +179,7 @@ def _require_forward(
 
 
 def _trusted_rows(
-    times: Floats, rows: NDArray[np.intp]
+    times: Floats, rows: NDArray[np.intp], tick: float
 ) -> tuple[Floats, NDArray[np.intp], NDArray[np.bool_]]:
     """Leave out rows that are repeated or stamped late, and find the gaps between the rest."""
     last_copy = np.append(times[1:] > times[:-1], True)
@@ -172,11 +190,7 @@ def _trusted_rows(
     steps = np.diff(times)
     gaps = find_gaps(steps)
     if gaps.any():
-        # After a stall, queued frames are stamped as they arrive, all at once. When they were
-        # taken is unknown, and their spacing would pass for a very fast movement.
-        crowded = steps < _BURST_PERIODS * np.median(steps[~gaps])
-        last_other = np.maximum.accumulate(np.where(crowded, 0, np.arange(len(steps))))
-        late = np.append(crowded & gaps[last_other], False)
+        late = late_rows(steps, gaps, tick)
         times, rows, gaps = times[~late], rows[~late], gaps[~late[:-1]]
     return times, rows, gaps
 
@@ -209,13 +223,25 @@ def _grid_rate(measured_s: float, stated_hz: float | None, doubt: float) -> tupl
     return (stated_hz, 1 / stated_hz) if stated_hz else (float(f"{measured_hz:.6g}"), measured_s)
 
 
-def _positions(times: Floats, runs: Runs, period: float, tick: float) -> Floats:
-    """The place of each row on the grid: whole numbers throughout a steady run."""
+def _steady_runs(
+    times: Floats, runs: Runs, period: float, tick: float, signals: Iterable[Floats]
+) -> NDArray[np.bool_]:
+    """The runs whose samples were taken evenly at the grid's rate."""
     allowed = np.hypot(STEADY_SCATTER_PERIODS * period, 0.35 * tick if tick < 0.9 * period else 0)
     tilt = np.abs(runs.slopes / period - 1)
-    steady = (runs.scatter_about(period) <= allowed) | (
+    steady: NDArray[np.bool_] = (runs.scatter_about(period) <= allowed) | (
         (runs.scatter <= allowed) & (tilt <= STEADY_TILT) & (tilt * runs.lengths <= 1)
     )
+    jittery = ~steady & (runs.scatter_about(period) < STRAIGHT_PERIODS * period)
+    jittery &= (runs.lengths >= _JUDGED_ROWS) & (tilt <= _JUDGED_TILT)
+    rows = np.repeat(jittery, runs.lengths)
+    if jittery.any() and not jitter_is_in_signals(times / period, rows, signals):
+        steady |= jittery
+    return steady
+
+
+def _positions(times: Floats, runs: Runs, period: float, steady: NDArray[np.bool_]) -> Floats:
+    """The place of each row on the grid: whole numbers throughout a steady run."""
     firsts = runs.middles / period - (runs.lengths - 1) / 2
     origin = firsts[0] if steady[0] else times[0] / period
     positions = np.arange(len(times), dtype=np.float64)

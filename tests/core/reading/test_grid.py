@@ -38,13 +38,27 @@ def test_lost_frames_become_gaps_and_nothing_else_changes(rate, lost, start_s):
 @pytest.mark.parametrize("jitter", [0.05, 0.2, 0.35])
 def test_velocity_survives_uneven_sampling(jitter):
     t = (np.arange(4000) + np.random.default_rng(1).uniform(-jitter, jitter, 4000)) / 200
-    grid = time_grid(t)
+    grid = time_grid(t, signals=[wave(t)])
     assert grid.sampling_rate_hz == 200
     placed = grid.place(wave(t))
     true = wave(grid.start_s + np.arange(len(placed)) * grid.period_s)
     assert np.isnan(placed).mean() < 0.002
     error = np.nanstd(np.diff(placed) - np.diff(true)) / np.std(np.diff(true))
-    assert error < 0.05
+    assert error < 0.01
+
+
+@pytest.mark.parametrize("jitter", [0.05, 0.2, 0.35])
+def test_even_samples_with_jittery_stamps_are_kept_as_they_are(jitter):
+    rng = np.random.default_rng(3)
+    x = wave(np.arange(4000) / 200) + rng.normal(0, 0.05, 4000)
+    stamps = (np.arange(4000) + rng.uniform(-jitter, jitter, 4000)) / 200
+    np.testing.assert_array_equal(time_grid(stamps, signals=[x]).place(x), x)
+
+
+def test_a_stated_rate_tells_rare_long_steps_from_lost_frames():
+    stamps = np.round(np.arange(2000) / 960, 3)
+    assert time_grid(stamps, 960).sample_count == 2000
+    assert time_grid(stamps, 1000).sample_count == 2083
 
 
 def test_a_tracker_that_slows_down_keeps_its_velocity():

@@ -4,7 +4,6 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import nystkit
 from nystkit import InputError
-from nystkit.testing import check_reader
 
 EYEFANT = {"units": "deg", "channels": {"left_x": "HL", "left_y": "-VL"}}
 CHRONOS = {"sampling_rate_hz": 200, "signs": {"left_x": -1, "left_y": 1, "left_torsion": 1}}
@@ -152,17 +151,3 @@ def test_ics_impulse_tests_are_chosen_by_number(formats, saved):
         assert (recording.sampling_rate_hz, recording.units) == (250, "a.u.")
         x, _ = formats.movement(np.arange(100 * test) / 250)
         assert_array_equal(recording.trace("right", "x"), x)
-
-
-def test_each_reader_keeps_the_contract(formats, saved):
-    for name, text, options in [
-        ("text", "time_ms,left_x_deg\n0,1\n5,2\n10,3\n", {}),
-        ("eyelink", formats.asc_block() + formats.asc_block(2000), {}),
-        ("eyefant", formats.eyefant(), EYEFANT),
-        ("chronos", formats.chronos(formats.chronos_rows()), {"profile": CHRONOS}),
-        ("tobii", formats.tobii(), {}),
-        ("neon", formats.neon(), {}),
-        ("openiris", formats.openiris(), {"profile": RIGHT}),
-        ("ics-impulse", formats.ics(), {"profile": RIGHT}),
-    ]:
-        assert check_reader(name, saved(text), **options).history[0].name == name

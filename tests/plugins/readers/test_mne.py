@@ -45,6 +45,17 @@ def test_a_raw_has_mne_types_units_and_annotations():
     assert "left_x" in raw.annotations.ch_names[0]
 
 
+def test_a_fif_file_whose_tags_run_in_a_circle(tmp_path):
+    file = tmp_path / "a_raw.fif"
+    to_raw(recording("deg")).save(file, verbose="error")
+    content = bytearray(file.read_bytes())
+    content[68:72] = (36).to_bytes(4, "big")  # The third tag leads back to the second.
+    file.write_bytes(content)
+    with pytest.raises(InputError, match="damaged FIF"):
+        nystkit.read(file)
+
+
+@pytest.mark.filterwarnings("ignore:The inplace keyword")
 def test_mne_and_our_eyelink_reader_agree(recordings):
     pytest.importorskip("pandas")
     file = recordings / "eyelink" / "eyelink_binocular_example.asc"

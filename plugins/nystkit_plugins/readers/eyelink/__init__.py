@@ -4,8 +4,7 @@ import re
 
 import attrs
 
-from nystkit.plugin import Reader, hookimpl, parameter
-from nystkit.plugin.reader import Head
+from nystkit.plugin import Head, Reader, hookimpl, parameter
 
 NYSTKIT_API_VERSION = 1
 

@@ -4,8 +4,7 @@ import importlib
 import re
 from typing import TYPE_CHECKING, Any
 
-from nystkit.plugin import Reader, hookimpl
-from nystkit.plugin.reader import Head
+from nystkit.plugin import Head, Reader, hookimpl
 
 if TYPE_CHECKING:
     from nystkit_plugins.readers.mne.raw import from_raw, to_raw

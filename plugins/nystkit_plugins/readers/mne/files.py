@@ -2,6 +2,7 @@
 
 import io
 import re
+import struct
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,7 @@ from nystkit_plugins.readers.mne.raw import Signals, raw_source, samples_of
 
 _PER_VOLT = {"uV": 1e6, "mV": 1e3}
 _EDF_FIELD_BYTES = 256
+_FIF_TAG = struct.Struct(">4i")
 
 
 def _unit(spelling: str) -> str | None:
@@ -107,6 +109,18 @@ def _read_brainvision(path: Path) -> Source:
     )
 
 
+def _require_forward_tags(path: Path) -> None:
+    """Each tag of a FIF file says where the next is. MNE would follow a circle for ever."""
+    with path.open("rb") as stream:
+        while len(tag := stream.read(_FIF_TAG.size)) == _FIF_TAG.size:
+            _, _, size, following = _FIF_TAG.unpack(tag)
+            if size < 0 or 0 < following < stream.tell():
+                raise InputError("it is a damaged FIF file", "Save or copy it again.")
+            if following < 0:
+                return
+            stream.seek(following or stream.tell() + size)
+
+
 def read(path: Path, parameters: object) -> Source:
     """The signals and annotations. What the header says of the patient is left out."""
     with path.open("rb") as stream:
@@ -117,5 +131,6 @@ def read(path: Path, parameters: object) -> Source:
             "For BrainVision, give the .vhdr file.",
         )
     if kind == "fif":
+        _require_forward_tags(path)
         return raw_source(mne.io.read_raw_fif(path, verbose="error"))
     return _read_brainvision(path) if kind == "brainvision" else _read_edf(path, kind)

@@ -5,8 +5,7 @@ from collections.abc import Callable
 
 import attrs
 
-from nystkit.plugin import Reader, hookimpl, parameter
-from nystkit.plugin.reader import Head
+from nystkit.plugin import Head, Reader, hookimpl, parameter
 
 NYSTKIT_API_VERSION = 1
 
@@ -26,7 +25,7 @@ class IcsImpulseParameters:
 
 
 def _is_table(head: Head) -> bool:
-    has_rows = "\n" in head.text and bool(re.search("[0-9]", head.text))
+    has_rows = bool(re.search(r"[0-9][\n\t ,;]|[\n\t ,;][0-9]", head.text))
     return has_rows and not re.match(r"\s*[{<]|MATLAB \d", head.text)
 
 
