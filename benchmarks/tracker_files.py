@@ -80,7 +80,7 @@ def eyefant(file, table):
 
 
 def iris6500(file, table):
-    _save(file, table.select((2048 + 100 * pl.col("left_x", "right_x")).cast(pl.Int16)))
+    _save(file, table.select((pl.col("left_x", "right_x") * 100 + 2048).cast(pl.Int16)))
     gains = {trace: {"offset": 2048, "gain": 0.01} for trace in ("left_x", "right_x")}
     return {"reader": "iris6500", "sampling_rate_hz": 1000, "calibration": gains}
 

@@ -19,13 +19,13 @@ _FLAGS = r"^[.ICR]{3,5}$"
 
 @attrs.define
 class _OpenBlock:
-    """A block as its lines come in. Each piece is a stretch of rows and its first line's number."""
+    """A block as its lines come in. Each piece is a stretch of rows with its line numbers."""
 
     eyes: tuple[str, ...]
     kind: str = "GAZE"
     sampling_rate_hz: float | None = None
     event_eyes: set[str] = attrs.field(factory=set)
-    pieces: list[tuple[int, bytes]] = attrs.field(factory=list)
+    pieces: list[tuple[range, bytes | memoryview]] = attrs.field(factory=list)
 
 
 def _eyes(words: list[str]) -> tuple[str, ...]:
@@ -57,9 +57,7 @@ def _regular_values(rows: bytes, width: int) -> Floats | None:
 
 def _any_values(block: _OpenBlock, rows: bytes) -> tuple[tuple[str, ...], Floats]:
     """The eyes and values of rows with any spacing and any number of cells."""
-    lines = pl.Series(
-        np.concatenate([first + np.arange(p.count(b"\n")) for first, p in block.pieces])
-    )
+    lines = pl.Series([line for numbers, _ in block.pieces for line in numbers])
     cells = pl.Series(rows.decode().split("\n")[:-1]).str.extract_all(r"\S+")
     flags = cells.list.eval(pl.element().str.contains(_FLAGS))
     counts = flags.list.arg_max().zip_with(flags.list.any(), cells.list.len()).to_numpy()
@@ -114,7 +112,8 @@ def read_asc(path: Path) -> Contents:
     block, previous = None, -1
     for index in [*np.flatnonzero(~is_row).tolist(), len(is_row)]:
         if block and index > previous + 1:
-            block.pieces.append((previous + 2, data[starts[previous + 1] : starts[index]]))
+            rows = memoryview(data)[starts[previous + 1] : starts[index]]
+            block.pieces.append((range(previous + 2, index + 1), rows))
         previous = index
         if index == len(is_row):
             break
@@ -134,5 +133,5 @@ def read_asc(path: Path) -> Contents:
         elif key in ("SFIX", "SSACC", "SBLINK") and words:
             block.event_eyes.add("left" if words[0] == "L" else "right")
         elif key.isdecimal() and len(words) > 2:
-            block.pieces.append((index + 1, line.lstrip().encode()))
+            block.pieces.append((range(index + 1, index + 2), line.lstrip().encode()))
     return Contents([_closed(block) for block in blocks if block.eyes], "".join(log))
