@@ -13,12 +13,13 @@ from nystkit.bids.packed import pack, unpack
 from nystkit.bids.sidecars import TARGET_COLUMNS, Sidecar
 from nystkit.errors import InputError
 from nystkit.events import Event
-from nystkit.limits import MAX_TABLE_BYTES
 from nystkit.recording import EYES
 from nystkit.storage.tsv import format_tsv, parse_tsv, read_tsv
 from nystkit.units import POSITION_UNITS
 from nystkit.versions import BIDS_VERSION_KEY, FORMAT_VERSION
 
+MAX_EVENT_BYTES = 64 * 2**20
+"""Unpacked. An hour with a message for every frame of a display takes under half of that."""
 _OF_ONE_EYE = ("blink", "fixation", "saccade")
 _SLACK_S = 0.05
 """Trackers count an event's last sample in, so it may reach a little into the next."""
@@ -116,7 +117,7 @@ def read_eye_events(files: EyeFiles, eye: EyeFile) -> list[Event]:
     """The tracker's events for one eye, in seconds from its first sample."""
     if files.events is None:
         return []
-    content = b"".join(unpack(files.events, MAX_TABLE_BYTES))
+    content = b"".join(unpack(files.events, MAX_EVENT_BYTES))
     if not content.strip():
         return []
     sidecar = Sidecar.required(files.event_sidecars, files.events)

@@ -13,6 +13,8 @@ from nystkit.limits import MAX_SAMPLES, MAX_UNPACKED_BYTES
 from nystkit.recording import Floats
 
 _ROWS_AT_A_TIME = 100_000
+_ROWS_ON_TRUST = 8_000_000
+"""An hour at 2000 Hz. A longer file is measured first, so that refusing it takes no memory."""
 
 
 def format_samples(columns: Mapping[str, Floats]) -> bytes:
@@ -75,6 +77,16 @@ def _tidied(
     return pl.DataFrame(rows, schema=dict.fromkeys(columns, pl.Float64), orient="row")
 
 
+def _require_within_limits(file: Path) -> None:
+    rows = 0
+    for block in unpack(file, MAX_UNPACKED_BYTES):
+        rows += max(block.count(b"\n"), block.count(b"\r"))
+        if rows > MAX_SAMPLES:
+            raise Oversized(
+                f"it has more rows than the limit of {MAX_SAMPLES:,}", "Split the recording.", file
+            )
+
+
 def read_samples(file: Path, columns: Sequence[str], wanted: Collection[str]) -> dict[str, Floats]:
     """Those of the file's `columns` that are `wanted`, with NaN for a missing sample."""
     names = [name for name in columns if name in wanted]
@@ -84,11 +96,9 @@ def read_samples(file: Path, columns: Sequence[str], wanted: Collection[str]) ->
         table = _numbers(block, columns, wanted)
         if table is None:
             table = _tidied(block, columns, wanted, file, rows + 1)
+        if rows <= _ROWS_ON_TRUST < rows + table.height:
+            _require_within_limits(file)
         rows += table.height
-        if rows > MAX_SAMPLES:
-            raise Oversized(
-                f"it has more rows than the limit of {MAX_SAMPLES:,}", "Split the recording.", file
-            )
         for name in names:
             parts[name].append(table[name].to_numpy())
     if not rows:

@@ -272,6 +272,15 @@ def test_a_gzip_bomb_meets_the_limit(foreign, file, row):
         read(foreign)
 
 
+def test_too_many_rows_are_refused(foreign, monkeypatch):
+    monkeypatch.setattr("nystkit.bids.samples._ROWS_ON_TRUST", 10)
+    foreign.eye()
+    assert read(foreign).sample_count == 200
+    monkeypatch.setattr("nystkit.bids.samples.MAX_SAMPLES", 199)
+    with pytest.raises(InputError, match="more rows than the limit"):
+        read(foreign)
+
+
 values = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=4)
     | st.sampled_from(["n/a", "ms", "pixel", "top", "left", "onset", "timestamp", 1e299, 10**400]),
