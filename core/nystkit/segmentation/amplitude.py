@@ -1,5 +1,7 @@
 """The size of each swing, neither inflated by noise nor shrunk by smoothing."""
 
+import math
+
 import attrs
 import numpy as np
 from numpy.typing import NDArray
@@ -22,6 +24,10 @@ CORNER_SAMPLES = 0.4
 """How far past its lowest sample a corner lies, on average."""
 NOISE_ERROR_SD = 1.8
 """Two turning points, each picked for being extreme."""
+CORNER_ERROR_SAMPLES = 0.6
+"""Where between two samples a quick phase starts is not known."""
+LEAST_ERROR_SHARE = 0.006
+"""Cycles differ in shape, so their average corrects each only roughly."""
 COARSE_CYCLE_SAMPLES = 25
 """With fewer samples to a cycle, the peaks of a sinusoid fall noticeably between them."""
 
@@ -65,7 +71,7 @@ def shared_error(found: Oscillation, samples: Samples) -> float:
     mean = found.quick
     noise = NOISE_ERROR_SD * samples.noise_left(mean.sd) / np.sqrt(len(found.averaged))
     between_samples = found.size / found.length * (found.family != "pendular")
-    return float(np.hypot(noise, CORNER_SAMPLES * between_samples))
+    return math.hypot(noise, CORNER_ERROR_SAMPLES * between_samples, LEAST_ERROR_SHARE * found.size)
 
 
 def swing_sizes(found: Oscillation, samples: Samples) -> Floats:

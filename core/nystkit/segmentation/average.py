@@ -16,6 +16,8 @@ WIDEST_SD_CYCLES = 1 / 30
 """The average is smoothed until its noise is that share of its size, but no more than this."""
 QUICK_PHASE_EDGE_SHARE = 0.08
 """A quick phase ends where its velocity has fallen to this share of its peak."""
+EDGE_SD_TRANSITS = 1 / 7
+"""That velocity is smoothed in proportion to the quick phase, so noise cannot end it early."""
 SINE_TRANSIT_CYCLES = 1 / 6
 JERK_TRANSIT_RATIO = 1.25
 JERK_ABRUPTNESS = (3.1, 3.9)
@@ -27,6 +29,10 @@ sinusoids stay under."""
 FRONT_LOADING = 1.45
 """A swing that opens with a quick phase starts this much faster than it passes its middle. For a
 sinusoid the ratio is 0.8."""
+BRAKING_LOADING = 1.8
+BRAKING_TRANSIT_CYCLES = 0.09
+"""A braking saccade opens its swing that much faster than the glide after it, and at a speed that
+would pass the middle half in this share of a cycle: twice a sinusoid's."""
 DIRECTION_SWINGS = 11
 DIRECTION_RATIO = 1.8
 """The beat direction is sure where, over that many swings, one way is this much faster."""
@@ -76,9 +82,14 @@ class MeanSwing:
         """Its speed from 10% to 25% of the way, over that in its middle half."""
         return float(0.3 * self.transit / (self.times[1] - self.times[0]))
 
+    def brakes(self, length: float) -> bool:
+        """Whether it opens with a saccade that turns the eye back, and glides on from there."""
+        opening = self.transit / self.front_loading
+        return self.front_loading > BRAKING_LOADING and opening < BRAKING_TRANSIT_CYCLES * length
+
     def quick_phase(self) -> tuple[float, float]:
         """The lags at which its fastest movement starts and ends."""
-        velocity = np.diff(self.curve[self.start : self.end + 1])
+        velocity = np.diff(gaussian(self.curve, EDGE_SD_TRANSITS * self.transit)[self.start : self.end + 1])
         top = int(np.argmax(velocity))
         # The slow phase that follows may go on the same way.
         onward = float(velocity[top : (top + len(velocity)) // 2 + 1].min().clip(0))

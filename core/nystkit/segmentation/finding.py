@@ -9,12 +9,14 @@ from nystkit.segmentation.samples import Samples, median, robust_sd
 from nystkit.signal.filters import gaussian
 
 NO_RHYTHM = "no movement repeats more regularly than noise and drift do"
+TOO_FEW_CYCLES = "two slow cycles may be nystagmus or chance; record for longer"
 
 REGULAR = (0.48, 0.85)
 EXACT = 0.93
 """Regularity that noise does not reach: the first, plus the second over the root of the count,
 and no more than the last."""
-LEAST_COMPARED = (2, 9)
+LEAST_COMPARED = 2
+RIDING_COMPARED = 9
 """Two and a half cycles; or six, where subtracting a trend has made any movement swing."""
 REGULAR_RUN = 7.0
 """Nor does it reach this likeness over one run, so a burst in a long recording counts too."""
@@ -97,7 +99,7 @@ def objection(
         swings.regularity > min(REGULAR[0] + REGULAR[1] * doubt, EXACT)
         or swings.best_run > REGULAR_RUN
     )
-    regular &= swings.compared >= LEAST_COMPARED[found.riding]
+    regular &= not found.riding or swings.compared >= RIDING_COMPARED
     base, margin = IRREGULAR if found.family == "pendular" else IRREGULAR_JERK
     if found.family == "pendular" and frequency_hz > DRIFT_BELOW_HZ:
         base, margin = min((base, margin), IRREGULAR_FAST, key=lambda b: b[0] + b[1] * doubt)
@@ -123,4 +125,4 @@ def objection(
         or size * frequency_hz < least_size * LEAST_INTENSITY_SHARE[not regular]
     ):
         return "the only rhythm is as small as the movements of healthy fixation"
-    return None
+    return TOO_FEW_CYCLES if swings.compared < LEAST_COMPARED else None

@@ -18,7 +18,7 @@ from nystkit.signal.filters import gaussian
 SMOOTH_NOISE_SHARE = 1 / 60
 SMOOTH_SD_CYCLES = (1 / 26, 1 / 12)
 """Swings are cut in a trace smoothed until its noise is that share of them, within these bounds."""
-LEAST_SWING_SHARES = (0.07, 0.5)
+LEAST_SWING_SHARES = (0.025, 0.5)
 """The range, against the typical swing, in which the size that counts as a swing is chosen."""
 MERIT_SLACK = (0.02, 0.12)
 """A smaller size that does nearly as well is preferred, to keep the small cycles of a null zone or
@@ -121,6 +121,11 @@ def follow(candidate: Candidate, samples: Samples, saccades: Saccades) -> Oscill
     if quick is None or slow is None:
         return None
     family = family_of(quick, slow, length, samples.rate_hz)
+    if family == "pendular" and quick.brakes(length) != slow.brakes(length):
+        # In a pseudo-cycloid the swing with the quick phase need not be the faster one.
+        family = "jerk"
+        if slow.brakes(length):
+            quick, slow, is_quick, chosen = slow, quick, ~is_quick, chosen[::-1]
     sharp_sd = max(samples.smoothing_for(SMOOTH_NOISE_SHARE * size), quick.transit / 2)
     if family == "jerk" and sharp_sd < sd / 2:
         # A quick phase far briefer than the smoothing is better timed without it.

@@ -19,9 +19,10 @@ BACKGROUND_S = 0.3
 """The median velocity over this long follows pursuit and slow phases, but no saccade."""
 NOISE_SPAN_S = 2.0
 """A video tracker's noise changes with gaze and pupil size, so it is measured this locally."""
-PEAK_SPREADS = 8.0
+PEAK_SPREADS = {SHARP_SD_S: 12.0, COARSE_SD_S: 8.0}
 EDGE_SPREADS = 3.0
-"""In median speeds about the background: 5.4 and 2 SD of Gaussian noise on one axis."""
+"""In median speeds about the background, which are 0.67 SD of Gaussian noise. A video tracker's
+noise has outliers, which smoothing evens out."""
 EDGE_SHARE = 0.04
 """Of the peak velocity: where a saccade ends if noise does not hide that."""
 LEAST_SHARE = 0.004
@@ -30,15 +31,17 @@ LEAST_ROUNDING_STEPS = 2.5
 """A rounded trace flickers by one step even where the eye is still."""
 LEAST_SPREAD_SHARE = 0.7
 """The local spread is taken as no less than this share of the whole trace's."""
-LASTING_SPREADS = 5.0
+LASTING_SPREADS = 2.5
 """What a saccade must keep of its peak at the coarse scale."""
-SMOOTHING_GAIN = 0.7
+SMOOTHING_GAIN = 0.45
 """The coarse scale adds its saccades only if it lowers the smallest visible one to this share.
 Otherwise what hides saccades is not noise but slow movement, which it would take for them."""
 LONGEST_S = 0.25
-WOBBLE_S = 0.04
-WOBBLE_SHARE = 0.45
-"""A movement this close to a saccade, and this small beside it, is its lead-in or overshoot."""
+WOBBLE_S = 0.05
+LEAD_IN_SHARE = 0.45
+OVERSHOOT_SHARE = 0.8
+"""A movement that close before or after a saccade, and this small beside it, is no other saccade.
+A video tracker shows the pupil swinging for a while after the eye has stopped."""
 _COARSE_RATE_HZ = 100.0
 
 
@@ -107,13 +110,13 @@ def _taken_out(
 
 @kernel
 def _episodes(
-    along: Floats, across: Floats, speed: Floats, spread: Floats, wobble: float
+    along: Floats, across: Floats, speed: Floats, spread: Floats, peak: float, wobble: float
 ) -> NDArray[np.int64]:
     """The first and last sample of each fast movement in one direction."""
     spans = np.empty((len(speed) // 2 + 1, 2), np.int64)
     count, i, free, last_travel = 0, 0, 0, 0.0
     while i < len(speed):
-        if speed[i] <= PEAK_SPREADS * spread[i]:
+        if speed[i] <= peak * spread[i]:
             i += 1
             continue
         top, j = i, i
@@ -138,9 +141,9 @@ def _episodes(
         for j in range(start, end + 1):
             travel += speed[j]
         close = count > 0 and start - free <= wobble
-        if close and travel < WOBBLE_SHARE * last_travel:
+        if close and travel < OVERSHOOT_SHARE * last_travel:
             continue
-        if close and last_travel < WOBBLE_SHARE * travel:
+        if close and last_travel < LEAD_IN_SHARE * travel:
             count -= 1
         spans[count, 0], spans[count, 1] = start, end + 1
         count += 1
@@ -156,6 +159,7 @@ def _running_median(values: Floats, step: int, size: float) -> Floats:
 
 def _at_scale(axes: list[Samples], sd_s: float) -> tuple[list[Saccades], float, Floats]:
     rate_hz, missing = axes[0].rate_hz, axes[0].missing | axes[-1].missing
+    peak = PEAK_SPREADS[sd_s]
     step = max(1, int(rate_hz / _COARSE_RATE_HZ))
     smooth = [gaussian(axis.x, sd_s * rate_hz) for axis in axes]
     velocities = [np.diff(y) for y in smooth]
@@ -166,22 +170,22 @@ def _at_scale(axes: list[Samples], sd_s: float) -> tuple[list[Saccades], float, 
     usual = median(speed[::step][seen[::step]])
     rounding = max(axis.resolution for axis in axes) / max(1, np.sqrt(2 * np.pi) * sd_s * rate_hz)
     least_peak = max(LEAST_SHARE * float(speed.max()), LEAST_ROUNDING_STEPS * rounding)
-    floor = max(LEAST_SPREAD_SHARE * usual, least_peak / PEAK_SPREADS)
+    floor = max(LEAST_SPREAD_SHARE * usual, least_peak / peak)
     spread = _running_median(np.where(seen, speed, usual), 2 * step, NOISE_SPAN_S * rate_hz)
     # A saccade also stands out from the slow movement itself, which matters where noise is low.
-    spread = np.maximum(np.maximum(spread, floor), np.abs(slow[0]) / PEAK_SPREADS)
+    spread = np.maximum(np.maximum(spread, floor), np.abs(slow[0]) / peak)
     if len(axes) == 2:
         # The median speed of noise on two axes is 1.18 SD, and 0.67 SD on one.
         spread *= 0.67 / 1.18
     across = fast[1] if len(axes) == 2 else np.zeros(len(speed))
-    spans = _episodes(fast[0], across, speed, spread, WOBBLE_S * rate_hz)
+    spans = _episodes(fast[0], across, speed, spread, peak, WOBBLE_S * rate_hz)
     starts, ends = spans[spans[:, 1] - spans[:, 0] <= LONGEST_S * rate_hz].T.copy()
     found = [
         Saccades(starts, ends, y[ends] - y[starts] - v[(starts + ends) // 2] * (ends - starts))
         for y, v in zip(smooth, slow, strict=True)
     ]
     width = np.sqrt(2 * np.pi) * np.hypot(sd_s, COARSE_SD_S / 2) * rate_hz
-    return found, float(max(PEAK_SPREADS * usual, least_peak) * width), speed / spread
+    return found, float(max(peak * usual, least_peak) * width), speed / spread
 
 
 def _peaks(saccades: Saccades, values: Floats) -> Floats:

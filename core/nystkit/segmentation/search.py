@@ -20,6 +20,8 @@ MAX_SIZE_RANGE = 400.0
 """The largest movement in a trace over the smallest swing that is tried."""
 NOISE_SWING_SD = 3.5
 """Smaller swings than this many SD of the noise are mostly noise."""
+ALIASED_SWING_SD = 1.5
+"""At a slow tracker's own rate, much of what passes for noise may be the corners of a fast jerk."""
 NOISY_SIZE_SD = 7.0
 NOISE_PENALTY = 0.4
 """Swings up to about this many SD of the noise lose up to this much merit."""
@@ -132,7 +134,8 @@ def _search(
     best: Candidate | None = None
     smoothed = False
     while least_size and len(y) > COARSEST_CYCLE_SAMPLES:
-        least = max(least_size, NOISE_SWING_SD * noise)
+        aliased = step == 1 and not smoothed
+        least = max(least_size, (ALIASED_SWING_SD if aliased else NOISE_SWING_SD) * noise)
         band = lengths[0] / step, lengths[1] / step
         rest = y - trend(y, RIDING_CYCLE_SAMPLES) if riding else y
         swings = max(trials(rest, least, np.inf, np.cumsum(missing), band), key=lambda s: s.merit)

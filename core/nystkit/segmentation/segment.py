@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from nystkit.errors import UsageError
 from nystkit.recording import Axis, Eye, Recording
 from nystkit.segmentation.cycles import with_cycles
-from nystkit.segmentation.finding import NO_RHYTHM, objection
+from nystkit.segmentation.finding import NO_RHYTHM, TOO_FEW_CYCLES, objection
 from nystkit.segmentation.model import Segmentation
 from nystkit.segmentation.oscillation import follow
 from nystkit.segmentation.parameters import SegmentationParameters
@@ -102,7 +102,8 @@ def segment(
             if against is None:
                 return _with_shifts(with_cycles(result, found, samples), found.gaze_shifts, samples)
             objections.append(against)
-    if doubt := _cannot_exclude(x, samples, degrees):
+    doubt = TOO_FEW_CYCLES if TOO_FEW_CYCLES in objections else _cannot_exclude(x, samples, degrees)
+    if doubt:
         result = attrs.evolve(result, finding="not_assessable", reason=doubt)
     else:
         result = attrs.evolve(result, finding="absent", reason=[*objections, NO_RHYTHM][0])

@@ -21,6 +21,9 @@ from nystkit_plugins.analysers.clinical.waveform import cycle_shapes, waveform_c
 
 ALTERNATING_SHARE = 0.15
 """With more of its beats the other way, a jerk has no one direction."""
+MIN_CYCLE_SAMPLES = 8
+SMOOTH_NOISE_SHARE = 0.15
+"""With fewer, a jerk looks like a skewed sinusoid, or like one with this much noise."""
 MIN_VARIABILITY_CYCLES = 8
 """Two in each quarter."""
 
@@ -66,13 +69,16 @@ def _cycles(trace: Trace, cycles: Cycles) -> Output:
 
 def _shape(trace: Trace) -> Output:
     found = trace.segmentation
-    if len(found.cycles) < MIN_CYCLES:
-        return Output(_refused("nearly every cycle is interrupted", "waveform_class"))
     shapes = cycle_shapes(trace.samples, trace.sampling_rate_hz, found.cycles)
-    if not len(shapes):
+    if len(shapes) < MIN_CYCLES:
         return Output(_refused("nearly every cycle is interrupted", "waveform_class"))
     mean, ways = shapes.mean(axis=0), found.cycles.direction
     label = waveform_class(str(found.family), mean, np.sign(ways.sum() or ways[0]))
+    samples = trace.sampling_rate_hz / found.frequency_hz
+    smooth = label == "pendular" and found.noise < SMOOTH_NOISE_SHARE * np.ptp(mean)
+    if found.family == "pendular" and not smooth and samples < MIN_CYCLE_SAMPLES:
+        why = f"{samples:.0f} samples to a cycle cannot show a quick phase; use a faster tracker"
+        return Output(_refused(why, "waveform", "waveform_class"))
     return Output(
         [Measure("waveform_class", label=label)],
         arrays={"average_cycle": mean.astype(np.float32)},

@@ -29,7 +29,7 @@ def cycle_shapes(x: Floats, sampling_rate_hz: float, cycles: Cycles) -> Floats:
     places = (cycles.onset_s[:, None] + cycles.lengths_s[:, None] * PHASES) * sampling_rate_hz
     before = np.floor(places).astype(np.intp).clip(0, len(x) - 2)
     shapes = x[before] + (x[before + 1] - x[before]) * (places - before)
-    ways = np.where(cycles.direction * (cycles.direction.sum() or cycles.direction[0]) < 0, -1, 1)
+    ways = np.where(cycles.direction * (cycles.direction.sum() or cycles.direction[:1]) < 0, -1, 1)
     shapes = ways[:, None] * (shapes - shapes.mean(axis=1, keepdims=True))
     whole: Floats = shapes[~np.isnan(shapes).any(axis=1)]
     return whole
