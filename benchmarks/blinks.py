@@ -115,7 +115,8 @@ def on_real_recordings():
         recording, openness = real.tobii(RECORDINGS, eye)
         mask, wide = blanked(recording), np.nanquantile(openness, 0.9)
         tracked = ~np.isnan(recording.trace(eye, "x"))
-        shut, clear = tracked & (openness < 0.4 * wide), tracked & (openness > 0.9 * wide)
+        # The tracker loses the pupil at half closure, so few samples are both covered and placed.
+        shut, clear = tracked & (openness < 0.5 * wide), tracked & (openness > 0.9 * wide)
         rows.append(
             (f"Tobii, {eye} eye", shut.sum(), *(100 * mask[m].mean() for m in (shut, clear)))
         )

@@ -23,6 +23,8 @@ STAIRCASE_GAIN_HZ = 11.0
 """The velocity SD of a rounded trace that creeps at about ten steps a second, over the step."""
 NOISE_RATE_HZ = 200.0
 """Noise is read at this rate, below the filters of most trackers, which would hide it."""
+SLOWEST_SHARE = 0.3
+"""Noise is read where the eye is slowest: foveations lie there, and quick phases do not."""
 MIN_RATE_HZ = 100.0
 """Below this, quick phases alias into the band that is kept."""
 MAX_VELOCITY_NOISE_DEG_S = 2.0
@@ -45,7 +47,7 @@ def velocity_noise(x: Floats, sampling_rate_hz: float) -> float:
     """The SD that noise gives the velocity of `foveal_position`, in units a second."""
     # Whole blocks of samples keep white noise white.
     rate_hz = sampling_rate_hz / max(1, sampling_rate_hz // NOISE_RATE_HZ)
-    noise = noise_sd(bin_means(x, sampling_rate_hz, rate_hz))
+    noise = noise_sd(bin_means(x, sampling_rate_hz, rate_hz), slowest_share=SLOWEST_SHARE)
     white = VELOCITY_NOISE_GAIN * noise / math.sqrt(rate_hz)
     if not (step := resolution(x)):
         return white

@@ -13,21 +13,25 @@ MAX_VALUES = 20_000
 """Enough for an SD within 1%."""
 
 
-def rough_part(x: Floats, lag: int = 1) -> Floats:
+def rough_part(x: Floats, slowest_share: float = 1.0) -> Floats:
     """High-order differences, scaled so that white noise keeps its SD. None spans a gap."""
-    for _ in range(ORDER):
-        x = x[lag:] - x[:-lag]
+    moved = np.abs(x[ORDER:] - x[:-ORDER]) if slowest_share < 1 else None
+    x = np.diff(x, ORDER)
+    if moved is not None and not np.isnan(moved).all():
+        # The net movement is odd and the difference even, so this choice leaves noise unbiased.
+        x = x[moved <= np.nanquantile(moved, slowest_share)]
     rough: Floats = x[~np.isnan(x)] / math.sqrt(math.comb(2 * ORDER, ORDER))
     return rough
 
 
-def noise_sd(x: Floats, lag: int = 1) -> float:
+def noise_sd(x: Floats, slowest_share: float = 1.0) -> float:
     """The SD of white noise, rounding included; NaN if there are too few samples.
 
     Saccades and spikes are clipped away. A median would do that too, but it is zero or one whole
-    step in a rounded trace. A `lag` of several samples also sees noise that a filter has smoothed.
+    step in a rounded trace. A `slowest_share` keeps to where the eye is slowest, for fast
+    nystagmus at a low rate.
     """
-    size = np.abs(rough_part(x, lag))
+    size = np.abs(rough_part(x, slowest_share))
     if not len(size):
         return np.nan
     size = size[:: len(size) // MAX_VALUES + 1]

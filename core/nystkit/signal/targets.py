@@ -27,23 +27,27 @@ def _from_events(recording: Recording) -> Floats:
 
 
 def _from_channels(recording: Recording) -> Floats:
+    given = [recording.channels.get(name) for name in ("target_x", "target_y")]
+    known = {axis: x for axis, x in enumerate(given) if x is not None and not np.isnan(x).all()}
+    if not known:
+        return np.empty((0, 4))
+    samples = np.array([known.get(axis, np.zeros(recording.sample_count)) for axis in (0, 1)])
+    # Block means keep the noise of an analogue channel from looking like steps.
     block = max(1, round(BLOCK_S * recording.sampling_rate_hz))
     count = recording.sample_count // block
-    places = np.zeros((count, 2))
-    known = [
-        (axis, recording.channels[name])
-        for axis, name in enumerate(("target_x", "target_y"))
-        if name in recording.channels and not np.isnan(recording.channels[name]).all()
-    ]
-    for axis, samples in known:
-        places[:, axis] = samples[: count * block].reshape(count, block).mean(axis=1)
+    places = samples[:, : count * block].reshape(2, count, block).mean(axis=2)
+    still = np.abs(np.diff(places)).max(axis=0) < TOLERANCE_DEG / 2
     rows = []
-    still = (np.abs(np.diff(places, axis=0)) < TOLERANCE_DEG / 2).all(axis=1)
-    for start, stop in true_runs(still).tolist() if known else ():
+    for first, last in true_runs(still).tolist():
+        own = places[:, first : last + 1]
         # A slowly moving target takes small steps too, but they add up.
-        if np.ptp(places[start : stop + 1], axis=0).max() < 2 * TOLERANCE_DEG:
-            edges_s = np.array([start, stop + 1]) * block / recording.sampling_rate_hz
-            rows.append((*edges_s, *np.median(places[start : stop + 1], axis=0).round(6)))
+        if np.ptp(own, axis=1).max() < 2 * TOLERANCE_DEG:
+            place, start = np.median(own, axis=1), max(first - 1, 0) * block
+            away = np.abs(samples[:, start : (last + 2) * block] - place[:, None]).max(axis=0)
+            there = start + np.flatnonzero(away < 2 * TOLERANCE_DEG)
+            if len(there):
+                edges_s = (there[[0, -1]] + (0, 1)) / recording.sampling_rate_hz
+                rows.append((*edges_s, *place.round(6)))
     return np.array(rows, dtype=np.float64).reshape(-1, 4)
 
 

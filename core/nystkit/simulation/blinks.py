@@ -26,7 +26,7 @@ class Blinks:
         """The false movement on one axis."""
         if not len(self.times_s):
             return np.zeros(len(times_s))
-        depths = np.outer(self.excursions_deg[:, axis], [0, 1, 0]).ravel()
+        depths = (self.excursions_deg[:, axis, None] * np.array([0.0, 1.0, 0.0])).ravel()
         return Path(self.times_s.ravel(), depths, (saccadic, sinusoidal, sinusoidal))(times_s)
 
 

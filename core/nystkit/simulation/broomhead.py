@@ -99,7 +99,7 @@ def broomhead_gaze(model: Broomhead, times_s: ArrayLike) -> Floats:
 @functools.lru_cache(maxsize=64)
 def limit_cycle(model: Broomhead) -> tuple[Floats, Floats]:
     """Gaze and motor error over one settled cycle, ends included, every `CYCLE_STEP_S`."""
-    states = _states(model, np.arange(SETTLING_S, 2 * SETTLING_S, CYCLE_STEP_S))
+    states = _states(model, np.arange(SETTLING_S, 2 * SETTLING_S, CYCLE_STEP_S, dtype=np.float64))
     gaze, error = states[:, 0], states[:, 5]
     # Mirrored parameters must start at mirrored points of the cycle.
     side = error * math.copysign(1, model.initial_error_deg)

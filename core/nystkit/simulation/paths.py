@@ -20,12 +20,12 @@ def saccadic(u: Floats) -> Floats:
 
 def sinusoidal(u: Floats) -> Floats:
     """Half a cosine, from one turning point to the next."""
-    return (1 - np.cos(np.pi * u)) / 2
+    return np.asarray((1 - np.cos(np.pi * u)) / 2)
 
 
 def saccade_duration_s(size_deg: Floats) -> Floats:
     """The main sequence: 21 ms and 2.2 ms a degree."""
-    return 0.021 + 0.0022 * np.abs(size_deg)
+    return np.asarray(0.021 + 0.0022 * np.abs(size_deg))
 
 
 @attrs.frozen(eq=False)
@@ -43,7 +43,7 @@ class Path:
         for number, profile in enumerate(self.profiles):
             own = leg % len(self.profiles) == number
             done[own] = profile(done[own])
-        return self.positions[leg] + np.diff(self.positions)[leg] * done
+        return np.asarray(self.positions[leg] + np.diff(self.positions)[leg] * done)
 
 
 def wander(rng: np.random.Generator, duration_s: float, step_s: float) -> Curve:

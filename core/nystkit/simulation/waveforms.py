@@ -48,7 +48,9 @@ class Waveform:
 
 
 def _varied(rng: np.random.Generator, median: float, cv: float, count: int) -> Floats:
-    return median * np.exp(np.sqrt(np.log1p(cv**2)) * rng.standard_normal(count).clip(-3, 3))
+    return np.asarray(
+        median * np.exp(np.sqrt(np.log1p(cv**2)) * rng.standard_normal(count).clip(-3, 3))
+    )
 
 
 def _cycles(
@@ -131,8 +133,10 @@ def _broomhead(
 
     def position(times_s: Floats) -> Floats:
         cycle = np.interp(times_s, edges_s, numbers)
-        shape: Floats = np.interp(cycle % 1, phases, gaze)
-        return shape * np.interp(cycle, numbers, gains) + np.interp(cycle, numbers, aims)
+        shape = np.interp(cycle % 1, phases, gaze)
+        return np.asarray(
+            shape * np.interp(cycle, numbers, gains) + np.interp(cycle, numbers, aims)
+        )
 
     amplitudes = np.ptp(position(np.linspace(edges_s[:-1], edges_s[1:], 200)), axis=0)
     waveform = Waveform(position, edges_s, amplitudes, family)
@@ -169,8 +173,8 @@ def _rossler(rng: np.random.Generator, count: int) -> Floats:
 def _two_sines(rng: np.random.Generator, count: int) -> Floats:
     angle = 2 * np.pi * np.arange(count) / POINTS_PER_CYCLE
     first, second = rng.uniform(0, 2 * np.pi, 2)
-    slower: Floats = np.sin(SECOND_FREQUENCY_RATIO * angle + second)
-    return SECOND_AMPLITUDE_RATIO * slower + np.sin(angle + first, dtype=np.float64)
+    slower = np.sin(SECOND_FREQUENCY_RATIO * angle + second)
+    return np.asarray(np.sin(angle + first) + SECOND_AMPLITUDE_RATIO * slower)
 
 
 def _band_of_noise(rng: np.random.Generator, count: int) -> Floats:
@@ -198,7 +202,7 @@ def _irregular(
     edges_s = grid_s[rises] - source[rises] / np.diff(source)[rises] * (grid_s[1] - grid_s[0])
 
     def sizes(x: Floats) -> Floats:
-        return (np.maximum.reduceat(x, rises) - np.minimum.reduceat(x, rises))[:-1]
+        return np.asarray((np.maximum.reduceat(x, rises) - np.minimum.reduceat(x, rises))[:-1])
 
     x = source * o.direction * gain(grid_s) * o.amplitude_deg / np.median(sizes(source))
     family = "quasiperiodic" if o.kind == "quasiperiodic" else "nonperiodic"

@@ -70,7 +70,7 @@ class _Coarse:
         """Where it moves much faster than it usually does."""
         steps = np.abs(np.gradient(self.x))
         usual = float(np.quantile(steps[self.valid], 0.7))
-        return steps > max(EDGE_SPEED_RATIO * usual, min_step)
+        return np.asarray(steps > max(EDGE_SPEED_RATIO * usual, min_step))
 
 
 def _lasting(mask: Mask, min_length: float) -> Mask:
@@ -97,7 +97,7 @@ def _covered_pupil(pupil: Floats, tracked: Mask, rate_hz: float) -> Mask:
     points = 41
     sparse = seen[:: max(1, round(PUPIL_WINDOW_S * rate_hz / points))]
     usual = ndimage.median_filter(pupil[sparse], points, mode="mirror")
-    return ~(pupil >= MIN_PUPIL_SHARE * np.interp(np.arange(len(pupil)), sparse, usual))
+    return np.asarray(~(pupil >= MIN_PUPIL_SHARE * np.interp(np.arange(len(pupil)), sparse, usual)))
 
 
 def _smallest_blink(axes: list[Floats], degrees: bool) -> float:

@@ -32,7 +32,7 @@ MIN_SIGN_CHANGES = 0.55
 """White noise changes sign at four steps in five, and at two in three once it is rounded."""
 
 
-def _jumps(steps: Floats, min_size: float) -> tuple[NDArray[np.intp], ...]:
+def _jumps(steps: Floats, min_size: float) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     """Large steps with stillness before them, and those with stillness after them."""
     size = np.abs(steps)
     large = np.flatnonzero(size > min_size)
@@ -50,7 +50,7 @@ def _there_and_back(
     away, back = away[following < len(back)], back[following[following < len(back)]]
     larger = np.maximum(np.abs(steps[away]), np.abs(steps[back]))
     undone = np.abs(steps[away] + steps[back]) < RETURN_TOLERANCE * larger
-    return np.column_stack([away, back])[undone & (back - away <= longest)] + 1
+    return np.asarray(np.column_stack([away, back])[undone & (back - away <= longest)] + 1)
 
 
 def find_spikes(x: Floats, sampling_rate_hz: float, min_size: float) -> NDArray[np.intp]:
@@ -86,7 +86,7 @@ def find_holds(x: Floats, sampling_rate_hz: float, noise: float, step: float) ->
     lengths = holds[:, 1] - holds[:, 0]
     holds = holds[lengths >= max(MIN_HOLD_S * sampling_rate_hz, 3)]
     rest = np.where(runs_to_mask(holds, len(x)), np.nan, x)
-    if not len(holds) or not _is_noisy(rest, noise, np.count_nonzero(~np.isnan(x))):
+    if not len(holds) or not _is_noisy(rest, noise, int(np.count_nonzero(~np.isnan(x)))):
         return holds[:0]
     steps = np.diff(rest)
     seen = float(np.mean(steps[~np.isnan(steps)] == 0))

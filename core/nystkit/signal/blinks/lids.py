@@ -101,8 +101,12 @@ def _lid_ends(sides: list[Floats], height: float, rate_hz: float, max_velocity: 
     if width > MAX_WIDTH_S * rate_hz or _is_fixation(sides, height, rate_hz, max_velocity):
         return []
     ends = [_reached(side, (1 - BASE_SHARE) * height) for side in sides]
-    level = max(np.median(side[end:]) for side, end in zip(sides, ends, strict=True))
-    return ends if sides[0][0] - level >= MIN_RETURN_SHARE * height else []
+    rises = [side[0] - np.median(side[end:]) for side, end in zip(sides, ends, strict=True)]
+    if min(rises) < MIN_RETURN_SHARE * height:
+        return []
+    # Below the level, the trace is the nystagmus going on to its trough.
+    falls = ((1 - BASE_SHARE) * min(float(rise), height) for rise in rises)
+    return [_reached(side, fall) for side, fall in zip(sides, falls, strict=True)]
 
 
 def _prominences(x: Floats, peaks: NDArray[np.intp], reach: int) -> tuple[Floats, Floats]:

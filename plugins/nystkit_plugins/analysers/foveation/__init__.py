@@ -36,6 +36,12 @@ class FoveationParameters:
     correct_noise: bool = parameter(
         True, "Takes the variance of the tracker's noise out of NAFX's spreads."
     )
+    max_noise_error: float = parameter(
+        0.016,
+        "NAFX is withheld if noise gives it a larger standard error. The default keeps two "
+        "trackers within about 0.03 of each other.",
+        above=0,
+    )
     noff_position_limit_deg: float = parameter(1.0, "NOFF's position half-width.", above=0)
     noff_velocity_limit_deg_s: float = parameter(6.0, "NOFF's velocity limit.", at_least=4)
     noff_on_median: bool = parameter(
@@ -73,7 +79,10 @@ MEASURES = (
         comparable=False,
     ),
     MeasureSpec("cycle_count", "The cycles that NAFX rests on.", comparable=False),
-    MeasureSpec("noff", "The nystagmus optimal fixation function: the log odds of noff_share."),
+    MeasureSpec(
+        "noff",
+        "The nystagmus optimal fixation function: the log odds of foveating, in the best 4 s.",
+    ),
     MeasureSpec("noff_share", "The share of the best 4 s that the eye spends foveating."),
     MeasureSpec(
         "bcea",

@@ -92,7 +92,10 @@ def analyse_trace(trace: Trace, parameters: FoveationParameters) -> Output:
     return Output(
         _nafx_measures(found, parameters.tau_version) + _noff_measures(position, parameters),
         {"epochs": _epoch_table(found)},
-        figures=[phase_plane(found, trace.axis), over_time(found)],
+        figures=[
+            *(phase_plane(found, trace.axis, close) for close in (False, True)),
+            over_time(found),
+        ],
     )
 
 

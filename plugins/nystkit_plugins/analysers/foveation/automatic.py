@@ -25,8 +25,6 @@ from nystkit_plugins.analysers.foveation.scoring import (
 MIN_EPOCHS_FOR_INTERVAL = 2
 NOISE_SHARE_IN_WINDOW = 0.7
 """Of the noise's variance. The window turns away the samples that noise has moved most."""
-MAX_NOISE_ERROR = 0.016
-"""The standard error that noise may give NAFX, so that two trackers agree within about 0.03."""
 NOISE_BIAS = (0.008, 0.008, 0.0015)
 """How far noise may bias each of the three values, for each deg/s of it. It widens the intervals,
 since no length of recording averages it away."""
@@ -129,8 +127,10 @@ def automatic_nafx(
     layout = Layout.of(spans[scored], epoch[epoch >= 0])
     allowed = parameters.correct_noise * math.sqrt(NOISE_SHARE_IN_WINDOW) * velocity_noise_deg_s
     motion = Motion.of(position_deg, layout, allowed)
+    # Where no level foveates they tie, and the side that quick phases land on is taken.
+    levels = LEVELS[:: -1 if np.nansum(motion.velocity * motion.velocity**2) > 0 else 1]
     level, best = max(
-        ((level, score(motion, layout, level, parameters)) for level in LEVELS),
+        ((level, score(motion, layout, level, parameters)) for level in levels),
         key=lambda tried: _means(tried[1].values, layout)[0],
     )
     noise = _like_noise(len(position_deg), velocity_noise_deg_s)
@@ -138,7 +138,7 @@ def automatic_nafx(
     noisier = (Motion.of(position_deg + s * noise, layout, math.sqrt(2) * allowed) for s in (1, -1))
     changes = [score(m, layout, level, parameters).values[0] - best.values[0] for m in noisier]
     error = math.sqrt(np.square(changes).mean(axis=0) @ layout.cycle_counts**2) / len(scored)
-    if error > MAX_NOISE_ERROR:
+    if error > parameters.max_noise_error:
         raise NotAssessable(
             f"the foveations lie so near the window's edge that noise moves NAFX by {error:.3f}; "
             "it takes a longer or less noisy recording"

@@ -6,7 +6,8 @@ from nystkit.figures import Band, Figure, Line, Points, position_label
 from nystkit.signal.foveal import RATE_HZ
 from nystkit_plugins.analysers.foveation.automatic import Nafx
 
-MAX_POINTS = 1200
+MAX_POINTS = 1000
+CLOSE_UP_WINDOWS = 4
 MAX_EPOCHS_SHOWN = 400
 
 
@@ -17,27 +18,34 @@ def typical_epoch(found: Nafx) -> int:
     return int(np.argmin(np.where(counts >= np.median(counts), distance, np.inf)))
 
 
-def phase_plane(found: Nafx, axis: str) -> Figure:
-    """Velocity against position in a typical epoch, with its window."""
+def phase_plane(found: Nafx, axis: str, close_up: bool) -> Figure:
+    """Velocity against position in a typical epoch: whole cycles, or what lies near the window."""
     epoch, layout, score = typical_epoch(found), found.layout, found.score
     own = np.flatnonzero(layout.epoch[layout.cycle] == epoch)
-    own = own[:: len(own) // MAX_POINTS + 1]
-    x = found.motion.position[own] - score.centres_deg[epoch]
-    v = found.motion.velocity[own].copy()
-    v[1:][np.diff(layout.samples[own]) > np.diff(own)] = np.nan
     p, limit = score.position_limits_deg[epoch], score.velocity_limits_deg_s[epoch]
     onset_s, end_s = layout.samples[own[[0, -1]]] / RATE_HZ
+    x, v = found.motion.position[own] - score.centres_deg[epoch], found.motion.velocity[own]
+    shown = np.ones(len(own), dtype=np.bool_)
+    if close_up:
+        shown = np.maximum(np.abs(x) / p, np.abs(v) / limit) <= CLOSE_UP_WINDOWS
+    step = int(shown.sum()) // MAX_POINTS + 1
+    kept = np.flatnonzero(shown)[::step]
+    breaks = np.flatnonzero(np.diff(layout.samples[own[kept]]) > step) + 1
+    inside = np.where(score.foveating[own], v, np.nan)
+    x, v, inside = (np.insert(values[kept], breaks, np.nan) for values in (x, v, inside))
     return Figure(
-        "window",
-        "The foveation window",
+        "closeup" if close_up else "window",
+        "The foveation window, close up" if close_up else "The foveation window",
         [
             Band([-p, p], [-limit] * 2, [limit] * 2, f"±{p:g} deg, ±{limit:g} deg/s"),
             Line(x, v, name="eye", role="data"),
-            Line(x, np.where(score.foveating[own], v, np.nan), name="foveation"),
+            Line(x, inside, name="foveation"),
         ],
         position_label(axis, "deg"),
         "Velocity (deg/s)",
-        caption=f"A typical epoch, from {onset_s:.1f} to {end_s:.1f} s. Each loop is a cycle; the "
+        caption="What NAFX counted. Brief exits from the window count too."
+        if close_up
+        else f"A typical epoch, from {onset_s:.1f} to {end_s:.1f} s. Each loop is a cycle; the "
         "longer it stays within the window, the higher NAFX.",
     )
 

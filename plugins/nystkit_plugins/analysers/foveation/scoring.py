@@ -135,7 +135,9 @@ def _foveation_positions(motion: Motion, layout: Layout, level: float) -> Floats
     off = (x - (low + level * (high - low))[layout.cycle]) * scale[layout.cycle]
     weight = np.exp(-off * off / 2) / (1 + (motion.velocity / SLOW_DEG_S) ** 2) ** 2
     weight = np.fmax(weight, 1e-30)
-    return np.add.reduceat(weight * x, layout.starts) / np.add.reduceat(weight, layout.starts)
+    return np.asarray(
+        np.add.reduceat(weight * x, layout.starts) / np.add.reduceat(weight, layout.starts)
+    )
 
 
 def score(motion: Motion, layout: Layout, level: float, parameters: FoveationParameters) -> Score:

@@ -31,7 +31,7 @@ MEASURES = (
     MeasureSpec(
         "gaze_axis",
         "The axis along which the target was moved.",
-        labels=("x", "y"),
+        labels=("horizontal", "vertical"),
         comparable=False,
     ),
     MeasureSpec(

@@ -164,7 +164,7 @@ def analyse_trace(trace: Trace, parameters: NullZoneParameters) -> Output:
     )
     mean, half = np.mean(table["intensity"].to_numpy()), Z_95 * np.linalg.norm(errors) / len(angles)
     measures = [
-        Measure("gaze_axis", label=axis),
+        Measure("gaze_axis", label="horizontal" if axis == "x" else "vertical"),
         Measure("gaze_angle_count", len(angles)),
         Measure("cycle_count", sum(angle.cycles for angle in angles)),
         Measure("mean_intensity", mean, ci=(mean - half, mean + half)),

@@ -56,7 +56,7 @@ def along_one_line(periods: Floats) -> tuple[str, dict[float, Floats]]:
         ordered = np.sort(values)
         groups = np.split(ordered, np.flatnonzero(np.diff(ordered) > SAME_ANGLE_DEG) + 1)
         middles = np.array([np.median(group) for group in groups])
-        return middles[np.searchsorted([group[-1] for group in groups], values)]
+        return np.asarray(middles[np.searchsorted([group[-1] for group in groups], values)])
 
     if not len(periods):
         raise NotAssessable("the recording has no still target, as a channel or as events")
@@ -112,7 +112,7 @@ def measure_angle(
     """
     cycles = segmentation.cycles
     within = (cycles.onset_s >= spans_s[:, :1]) & (cycles.end_s <= spans_s[:, 1:])
-    own = cycles[within.any(axis=0)]
+    own = cycles[np.flatnonzero(within.any(axis=0))]
     visits = [x[a:b] for a, b in np.rint(spans_s * sampling_rate_hz).astype(np.intp).tolist()]
     intensities = own.amplitude / own.lengths_s
     windows = _window_intensities(visits, sampling_rate_hz, segmentation.frequency_hz)

@@ -11,7 +11,6 @@ SUPPORTS = {
     "supports_amplitude": "amplitude and intensity",
     "supports_foveation": "NAFX and NOFF",
     "supports_peak_velocity": "the peak velocity of saccades",
-    "supports_alternation": "ruling out periodic alternation",
 }
 
 
@@ -44,6 +43,13 @@ MEASURES = (
             name, f"Whether the trace allows {what}.", labels=("yes", "no"), comparable=False
         )
         for name, what in SUPPORTS.items()
+    ),
+    MeasureSpec(
+        "supports_alternation",
+        "Whether the recording is long enough to rule out periodic alternation.",
+        labels=("yes", "no"),
+        scope="recording",
+        comparable=False,
     ),
     MeasureSpec("blink_rate", "Blinks found or marked.", "1/min", scope="eye", comparable=False),
     MeasureSpec(

@@ -2,7 +2,7 @@
 
 from nystkit import Context, Measure, Output, Recording, Trace
 from nystkit_plugins.analysers.quality.facts import measure
-from nystkit_plugins.analysers.quality.judgement import obstacles, verdict
+from nystkit_plugins.analysers.quality.judgement import alternation_obstacle, obstacles, verdict
 
 
 def analyse_trace(trace: Trace, _: object) -> Output:
@@ -36,11 +36,16 @@ def analyse_trace(trace: Trace, _: object) -> Output:
 
 
 def analyse_recording(recording: Recording, _: object, context: Context) -> Output:
-    """The real sampling rate, and each eye's blink rate."""
+    """The real sampling rate, whether the length rules out alternation, and each eye's blink rate."""
     original = context.original
     stated = original.metadata.get("MeasuredSamplingFrequency")
     rate_hz = stated if isinstance(stated, int | float) else original.sampling_rate_hz
-    measures = [Measure("sampling_rate", rate_hz)]
+    traces = context.result("quality").measures
+    short = alternation_obstacle(max(m.value or 0 for m in traces if m.name == "usable_time"))
+    measures = [
+        Measure("sampling_rate", rate_hz),
+        Measure("supports_alternation", label="no" if short else "yes", reason=short),
+    ]
     for eye in recording.eyes:
         own = [event for event in recording.events if event.eye in (None, eye)]
         unseen_s = sum(e.duration_s for e in own if e.kind in ("pause", "exclusion", "artefact"))

@@ -55,7 +55,7 @@ def saturated_count(x: Floats, noise: float, step: float) -> int:
     for upright in (x, -x):
         depth = upright.max() - upright
         piled = int(np.count_nonzero(depth == 0))
-        beside = np.count_nonzero(depth <= max(1.5 * step, noise)) - piled
+        beside = int(np.count_nonzero(depth <= max(1.5 * step, noise))) - piled
         if piled >= max(MIN_RAIL_SAMPLES, RAIL_RATIO * beside):
             count += piled
     return count

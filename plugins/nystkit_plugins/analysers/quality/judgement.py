@@ -6,7 +6,7 @@ from nystkit_plugins.analysers.quality.facts import Facts
 
 # The least for a verdict of good, fair and poor. They are this project's own conventions.
 USABLE_SHARE = (0.8, 0.5, 0.1)
-USABLE_S = (10.0, 5.0, 2.0)
+USABLE_S = (8.0, 4.0, 2.0)
 RATE_HZ = (100.0, 50.0, 10.0)
 SIGNAL_TO_NOISE = (20.0, 5.0, 0.0)
 # The most.
@@ -87,6 +87,9 @@ def obstacles(facts: Facts) -> dict[str, str | None]:
                 f"it takes {PEAK_VELOCITY_RATE_HZ:g} Hz or more",
             )
         ),
-        "supports_alternation": timing
-        or _first((facts.usable_s < ALTERNATION_S, f"it takes {ALTERNATION_S / 60:g} minutes")),
     }
+
+
+def alternation_obstacle(usable_s: float) -> str | None:
+    """Why periodic alternation cannot be ruled out, or None if it can."""
+    return f"it takes {ALTERNATION_S / 60:g} usable minutes" if usable_s < ALTERNATION_S else None
