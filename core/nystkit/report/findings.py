@@ -70,13 +70,11 @@ class Summary:
         return bool(self._rows)
 
     def traces(self) -> list[Place]:
-        """The traces that gave any result."""
-        return wording.in_reading_order(
-            place
-            for rows in self._rows.values()
-            for place, row in rows.items()
-            if place[1] and place[0] != "both" and row.status == "ok"
+        """The traces that gave any result or, if no measure is of one trace, the eyes."""
+        places = wording.in_reading_order(
+            place for rows in self._rows.values() for place, r in rows.items() if r.status == "ok"
         )
+        return [(eye, axis) for eye, axis in places if axis and eye != "both"] or places
 
     def main_trace(self) -> Place | None:
         """The trace with the most intense nystagmus; without any, the first that gave results."""

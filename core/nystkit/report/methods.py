@@ -60,10 +60,11 @@ def _recording_sentences(results: Results) -> list[str]:
     eyes = wording.eyes_name(recording.eyes)
     tracker = wording.tracker_name(recording.metadata)
     units = "in degrees" if recording.units == "deg" else f"uncalibrated, in {recording.units}"
+    setup = "; ".join(filter(None, (tracker, units)))
     sentences = [
         f"The {wording.listing(axes)} position of {eyes if eyes == 'both eyes' else 'the ' + eyes} "
         f"was recorded for {wording.duration(recording.duration_s)} at "
-        f"{round(recording.sampling_rate_hz, 2):g} Hz ({'; '.join(filter(None, (tracker, units)))}) "
+        f"{round(recording.sampling_rate_hz, 2):g} Hz ({setup}) "
         f"and analysed with {_OWN_VERSION}."
     ]
     if exclusions := [event for event in recording.events if event.kind == "exclusion"]:

@@ -48,7 +48,7 @@ def figure_view(figure: Figure) -> dict[str, Any]:
     view = {"title": figure.title, "caption": figure.caption, "name": figure.name, "error": None}
     try:
         plot, sampled = plotly_json(figure)
-    except (ValueError, TypeError, IndexError) as error:
+    except (AttributeError, IndexError, TypeError, ValueError) as error:
         return view | {"error": describe(error), "wide": False}
     return view | {
         "plot": plot,

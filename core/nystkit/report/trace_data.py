@@ -36,7 +36,8 @@ def spans(beats: pl.DataFrame, kind: str, place: Place) -> Floats:
 
 def main_trace(recording: Recording, preferred: Place | None) -> Place:
     """The trace that a page shows first."""
-    return preferred or wording.in_reading_order(recording.traces)[0]
+    places = wording.in_reading_order(recording.traces)
+    return preferred if preferred and preferred in places else places[0]
 
 
 def excerpt_s(results: Results, place: Place) -> tuple[float, float]:
@@ -74,7 +75,7 @@ def _target(recording: Recording, axis: str) -> dict[str, Any]:
     if recording.units != "deg" or axis == "torsion":
         return {"samples": None, "holds": []}
     holds = [
-        (event.onset_s, event.end_s, position)
+        (event.onset_s, event.end_s, float(position))
         for event in recording.events
         if event.kind == "target"
         and (position := getattr(event, f"{axis}_deg")) is not None

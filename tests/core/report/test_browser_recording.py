@@ -184,3 +184,20 @@ def test_a_figure_on_its_own_offers_no_upload(visit, lab_results, tmp_path):
     )
     assert any("Download" in label for label in buttons)
     assert not any("Share" in label for label in buttons)
+
+
+def test_an_hour_opens_with_its_peaks_and_zooms_to_single_beats(visit, lab_results, tmp_path):
+    x = 2 * np.sin(2 * np.pi * 4 * np.arange(3_600_000) / 1000)
+    x[2_700_001] = 9
+    changes = {"recording": Recording(1000, "deg", {"left_x": x}), "by_analyser": {}}
+    page = visit(write_recording_page(attrs.evolve(lab_results, **changes), tmp_path))
+    show_viewer(page)
+    [(times_s, shown)] = layers(page, "position")
+    assert (times_s[shown.argmax()], shown.max()) == pytest.approx((2700.001, 9))
+    strip = page.locator("#overview")
+    strip.click(position={"x": 0.75 * strip.bounding_box()["width"], "y": 20})
+    page.get_by_role("button", name="1 s", exact=True).click()
+    [(times_s, shown)] = layers(page, "position")
+    assert times_s[0] == pytest.approx(2700, abs=8)
+    assert len(shown) >= 1000
+    assert shown == pytest.approx(x[np.rint(times_s * 1000).astype(int)], abs=1e-3)

@@ -90,3 +90,13 @@ def test_sessions_follow_their_dates_and_else_their_labels(tmp_path):
     write_tsv(tmp_path / "sub-b" / "sub-b_sessions.tsv", pl.DataFrame(dates))
     order = session_order(tmp_path, recordings)
     assert (order["of"]["b"], order["all"]) == (list(labels), None)
+
+
+def test_a_labs_measure_of_the_whole_recording_is_listed_without_the_clinical_analyser(tmp_path):
+    labels = {"participant_id": "sub-1", "task": "a", "eye": "both", "analyser": "lab"}
+    row = labels | {"measure": "head_tilt", "value": 12.34, "status": "ok"}
+    write_tsv(tmp_path / "measures.tsv", pl.DataFrame([row], schema=MEASURE_SCHEMA))
+    specs = {"lab": [MeasureSpec("head_tilt", "Tilt.", "rad", scope="recording", headline=True)]}
+    page = write_dataset_page(tmp_path, specs, {}, ["Two protocols."]).read_text("utf-8")
+    for shown in ("Head tilt", ">12.3<", "Two protocols.", "the clinical analyser did not run"):
+        assert shown in page

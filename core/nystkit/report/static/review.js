@@ -65,6 +65,8 @@ function setUpReview(stored, viewer) {
   for (const span of stored.exclusions) addRow(span.onset_s, span.onset_s + span.duration_s, span.reason);
   document.getElementById("exclude-view").addEventListener("click", () => viewer.onSelect(...viewer.view));
   form.addEventListener("input", changed);
+  // Enter ends a reason. It would otherwise save a review that has only begun.
+  table.addEventListener("keydown", (event) => event.key === "Enter" && event.target.matches("input") && event.preventDefault());
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     const [reviewer, decision, note] = ["reviewer", "decision", "note"].map((name) => form.elements[name].value.trim());
