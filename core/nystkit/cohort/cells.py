@@ -1,8 +1,9 @@
 """Numbers, ages and sexes in the spellings that people use. What is unclear gives None."""
 
 import re
+import unicodedata
 
-_NUMBER = r"[+-]?(?:[0-9]+(?:[.,][0-9]*)?|[.,][0-9]+)"
+_NUMBER = r"[+-]?(?:[0-9]+(?:[.,][0-9]*)?|[.,][0-9]+)(?:e[+-]?[0-9]{1,2})?"
 _PER_YEAR = {
     "y|yo|yrs?|years?|years? old": 1.0,
     "m|mos?|mths?|months?": 12.0,
@@ -19,20 +20,20 @@ _SEXES = {
 
 
 def folded(text: str) -> str:
-    """Text without the differences of letter case and spacing."""
-    return " ".join(text.casefold().split())
+    """Text without the differences of letter case, spacing, encoding and a closing full stop."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split()).removesuffix(".")
 
 
 def parse_number(text: str) -> float | None:
     """A number with a decimal point or comma."""
-    text = text.strip().replace("\N{MINUS SIGN}", "-")
+    text = folded(text).replace("\N{MINUS SIGN}", "-")
     return float(text.replace(",", ".")) if re.fullmatch(_NUMBER, text) else None
 
 
 def parse_age_years(text: str, unit: str = "years") -> float | None:
     """An age such as ``34``, ``34,5``, ``18 months`` or ``89+``. A bare number is in `unit`."""
     text = folded(text)
-    found = re.fullmatch(rf"([>≥]=?)? ?({_NUMBER}) ?(\+)? ?([a-z ]*)\.?", text)
+    found = re.fullmatch(rf"([>≥]=?)? ?({_NUMBER}) ?(\+)? ?([a-z ]*)", text)
     if not found:
         return None
     stated = found[4] or folded(unit)

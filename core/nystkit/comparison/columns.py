@@ -41,6 +41,7 @@ EFFECTS: Columns = {
     **_CONTRAST,
     "n_reference": (pl.Int64, "Participants who count at the reference."),
     "n_level": (pl.Int64, "Participants who count at the level."),
+    "n_left_out": (pl.Int64, "Participants recorded at either level who lack a value or a pair."),
     "mean_reference": (pl.Float64, "Their mean at the reference, or their share in the category."),
     "sd_reference": (pl.Float64, "Their standard deviation at the reference."),
     "mean_level": (pl.Float64, "Their mean at the level, or their share in the category."),

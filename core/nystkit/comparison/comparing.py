@@ -95,7 +95,7 @@ def compare(
     baseline = None if baseline is None else factors.level_named("session", baseline)
     values = factors.labelled(comparable_values(group.measures, specs), by, where)
 
-    recordings = values.select(*RECORDING, "level").unique()
+    recordings = factors.labelled(recordings, by, where)
     levels = [level for level in factors.in_order(by) if level in recordings["level"]]
     _require_levels(by, levels, reference)
     contrasts = design.contrasts(recordings, by, levels, reference)
@@ -105,11 +105,15 @@ def compare(
             "Use --reference to choose what the levels are compared with.",
         )
     people = pl.concat(
-        tables.participant_values(values, c, design.strata(recordings, by, c), baseline)
+        tables.participant_values(values, recordings, c, design.strata(recordings, by, c), baseline)
         for c in contrasts
     )
     if people.is_empty():
-        raise UsageError(f"nobody has values at {baseline} and at another session", "Check it.")
+        raise InputError(
+            "the chosen recordings have no values to compare",
+            "See the reasons in measures.tsv.",
+            out_dir,
+        )
     effects = _typed(
         tables.effect_rows(people, of_changes=baseline is not None), columns.EFFECTS, specs
     )
@@ -120,7 +124,7 @@ def compare(
     name = _name(by, options)
     comparison = Comparison(
         effects,
-        _typed(people.to_dicts(), columns.PARTICIPANTS, specs),
+        _typed(people, columns.PARTICIPANTS, specs),
         _typed(repeats, columns.RELIABILITY, specs),
         tuple(_notes(by, recordings, effects, where, baseline)),
         out_dir / "comparisons" / f"{name}.tsv",
@@ -183,16 +187,18 @@ def _require_levels(by: str, levels: Sequence[str], reference: str | None) -> No
 
 
 def _typed(
-    rows: Sequence[Mapping[str, Any]],
+    rows: pl.DataFrame | Sequence[Mapping[str, Any]],
     described: columns.Columns,
     specs: Mapping[str, Sequence[MeasureSpec]],
 ) -> pl.DataFrame:
-    units = {(a, s.name): "share" if s.labels else s.unit for a, own in specs.items() for s in own}
-    table = pl.DataFrame(
-        [{**row, "unit": units[row["analyser"], row["measure"]]} for row in rows],
-        schema={name: dtype for name, (dtype, _) in described.items()},
-    )
-    return table.with_columns(pl.col(pl.String).replace("", None))
+    """A table with the described columns, each measure's unit, and null for an absent label."""
+    units = {
+        f"{a}.{s.name}": "share" if s.labels else s.unit for a, own in specs.items() for s in own
+    }
+    schema = {name: dtype for name, (dtype, _) in described.items()}
+    table = rows if isinstance(rows, pl.DataFrame) else pl.DataFrame(rows, schema=schema)
+    table = table.with_columns(unit=pl.format("{}.{}", "analyser", "measure").replace(units))
+    return table.select(*schema).with_columns(pl.col(pl.String).replace("", None))
 
 
 def _name(by: str, options: Mapping[str, object]) -> str:

@@ -103,7 +103,7 @@ def compare_shares(
             correlation = covariance / math.sqrt(first * (1 - first) * second * (1 - second))
     else:
         counts = [[int(group.sum()), int((~group).sum())] for group in (reference, level)]
-        p_value = stats.fisher_exact(counts).pvalue
+        p_value = stats.fisher_exact(np.array(counts)).pvalue
 
     def margin(a: float, b: float) -> float:
         return math.sqrt(a * a + b * b - 2 * correlation * a * b)

@@ -117,7 +117,7 @@ class Factors:
         return sorted(dated, key=rank)
 
     def labelled(self, values: pl.DataFrame, by: str, where: Mapping[str, str]) -> pl.DataFrame:
-        """The values of the chosen recordings, with a ``level`` and one spelling of each label."""
+        """The rows of the chosen recordings, with a ``level`` and one spelling of each label."""
         chosen = pl.Series([True] * self.recordings.height)
         for column, typed in where.items():
             chosen &= self.levels(column).eq_missing(self.level_named(column, typed))

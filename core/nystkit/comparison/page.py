@@ -37,8 +37,9 @@ def _interval(row: Mapping[str, Any], name: str) -> str | None:
 
 def _name(row: Mapping[str, Any], varying: Collection[str]) -> str:
     category = f": {row['category']}" if row.get("category") else ""
-    places = [row[label] for label in ("axis", *varying) if row.get(label)]
-    return ", ".join([f"{row['analyser']} {row['measure']}{category}".replace("_", " "), *places])
+    places = ", ".join(row[label] for label in ("axis", *varying) if row.get(label))
+    name = f"{row['analyser']} {row['measure']}{category}".replace("_", " ")
+    return f"{name} ({places})" if places else name
 
 
 def _varying(table: pl.DataFrame) -> list[str]:
@@ -54,6 +55,7 @@ def _effect_table(effects: pl.DataFrame, varying: Collection[str]) -> pl.DataFra
             "n": str(row["n_level"])
             if row["paired"]
             else f"{row['n_reference']}, {row['n_level']}",
+            "left_out": row["n_left_out"],
             "reference_mean": row["mean_reference"],
             "mean": row["mean_level"],
             "difference": _interval(row, "difference"),
@@ -72,6 +74,7 @@ def _figure(row: Mapping[str, Any], people: pl.DataFrame, title: str) -> Figure:
     unit = f" ({row['unit']})" if row["unit"] else ""
     if row["paired"]:
         ends = [np.nanmin(sides), np.nanmax(sides)]
+        sides = sides[np.isfinite(sides).all(axis=1)]
         layers = (Line(ends, ends, name="No change", role="reference"), Points(*sides.T))
         caption = "Each point is a participant. Below the line, the measure fell."
         labels = row["reference"] + unit, row["level"] + unit
@@ -89,7 +92,7 @@ def _contrast(
     effects: pl.DataFrame, people: pl.DataFrame, headlines: Collection[tuple[str, str]]
 ) -> Iterator[Section]:
     first, varying = effects.row(0, named=True), _varying(effects)
-    title = f"{first['level']} against {first['reference']}"
+    title = f"From {first['reference']} to {first['level']}"
     tested = effects.filter(status="ok")
     design = "Paired: each participant against themselves." if first["paired"] else "Two groups."
     if tested.is_empty():

@@ -17,7 +17,11 @@ KEYS = (*OUTCOME, *STRATA, *CONTRAST)
 
 
 def participant_values(
-    values: pl.DataFrame, contrast: Contrast, split: Sequence[str], baseline: str | None
+    values: pl.DataFrame,
+    recordings: pl.DataFrame,
+    contrast: Contrast,
+    split: Sequence[str],
+    baseline: str | None,
 ) -> pl.DataFrame:
     """Each participant's one number at the reference and at the level, or null.
 
@@ -25,13 +29,15 @@ def participant_values(
 
     Parameters
     ----------
+    recordings
+        All of them, so that a participant with no value at all gets a row too.
     baseline
         A session. Each eye's values are then its change since that session.
     """
     outcome = [*OUTCOME, *(label for label in split if label != "session")]
     person = [*outcome, "participant_id"]
-    own = values.filter(pl.col("level").is_in([contrast.reference, contrast.level]))
-    own = averaged(own, *person, "eye", "level", "session")
+    concerned = pl.col("level").is_in([contrast.reference, contrast.level])
+    own = averaged(values.filter(concerned), *person, "eye", "level", "session")
     if baseline is not None:
         start = averaged(own.filter(session=baseline, category=""), *person, "eye")
         later = own.filter(pl.col("session") != baseline)
@@ -57,6 +63,13 @@ def participant_values(
         .alias(side)
         for side in ("at_reference", "at_level")
     )
+    recorded = recordings.filter(concerned).select(*split, "participant_id").unique()
+    outcomes = people.select(*OUTCOME, *split).unique(maintain_order=True)
+    recorded = recorded.sort("participant_id")
+    everyone = outcomes.join(
+        recorded, split or None, "inner" if split else "cross", maintain_order="left_right"
+    )
+    people = everyone.join(people, person, "left", maintain_order="left")
     return people.with_columns(
         *(pl.lit("").alias(label) for label in STRATA if label not in split),
         *(pl.lit(getattr(contrast, name)).alias(name) for name in CONTRAST),
@@ -70,7 +83,12 @@ def _cells(name: str, estimate: Estimate) -> dict[str, float | None]:
 def _effect_row(people: pl.DataFrame, of_changes: bool) -> dict[str, Any]:
     row = people.select(KEYS).row(0, named=True)
     reference, level = (people[s].drop_nulls().to_numpy() for s in ("at_reference", "at_level"))
-    row |= {"n_reference": len(reference), "n_level": len(level)}
+    counted = len(level) if row["paired"] else len(reference) + len(level)
+    row |= {
+        "n_reference": len(reference),
+        "n_level": len(level),
+        "n_left_out": people.height - counted,
+    }
     try:
         if row["category"]:
             effect = compare_shares(reference > 0, level > 0, paired=row["paired"])

@@ -26,7 +26,7 @@ _LARGEST_KEPT_NUMBER = 10_000
 _HANDS = {"l": "L", "left": "L", "r": "R", "right": "R", "a": "A", "ambidextrous": "A"}
 _AGE = re.compile(r"age(?:_in)?(?:_(y|yrs?|years?|months?|weeks?|days?))?")
 
-DESCRIPTIONS = {
+DESCRIPTIONS: dict[str, dict[str, object]] = {
     "site": {"Description": "The site that recorded the participant"},
     "age": {"Description": f"Age, capped at {MAX_AGE_YEARS}", "Units": "year"},
     "sex": {"Description": "Sex", "Levels": {"F": "female", "M": "male", "O": "other"}},

@@ -1,7 +1,7 @@
 """Who may leave. Where the tables speak of consent at all, only a clear yes counts."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from nystkit.cohort.cells import folded, parse_number
@@ -13,7 +13,7 @@ _YES = {"yes", "y", "true", "given", "granted", "obtained", "consented", "agreed
 _YES |= {"ja", "oui", "si", "sí", "sì", "sim", "wahr", "vrai"}
 _NO = {"no", "n", "false", "nein", "nee", "non", "falsch", "faux"}
 
-_REFUSAL = "withdr|revok|opt(?:ed)?[_ -]?out|refus|declin"
+_REFUSAL = "withdr|revok|opt(?:ed)?[_ -]?out|refus|declined"
 _TOPIC = "consent|shar(?:e|ing)|permission|einwillig"
 _AGAINST = re.compile(rf"{_REFUSAL}|(?:^|_)(?:no|not|non|dont|don_t|donot)_?(?:to_)?(?:{_TOPIC})")
 """A column in which a yes, a date or any remark is a refusal."""
@@ -41,7 +41,7 @@ def consent_tables(root: Path, participants: Table) -> list[Table]:
             continue
         if name.startswith(("participant", "consent")) and name.endswith((".tsv", ".csv")):
             others.append(file)
-        elif name.startswith("participants") and not consent_columns(participants.columns):
+        elif name.startswith("participants") and not participants.columns:
             raise InputError(
                 "it may say who has consented, and nystkit cannot read it",
                 "Put a consent column in participants.tsv, or move this file out of the data set.",
@@ -63,8 +63,27 @@ def consent_tables(root: Path, participants: Table) -> list[Table]:
     return tables
 
 
-def objection(subject: str, tables: Sequence[Table], sessions: Table) -> str | None:
-    """Why a participant must stay, or None. A doubt about one session keeps all of them."""
+def objections(tables: Sequence[Table], sessions: Mapping[str, Table]) -> dict[str, str]:
+    """Why each participant who must stay does so. A doubt about one session keeps all of them.
+
+    Parameters
+    ----------
+    sessions
+        The table of sessions of each participant in question.
+    """
+    by_session = any(map(_asks_for_a_yes, sessions.values()))
+    by_session &= not any(map(_asks_for_a_yes, tables))
+    found = {}
+    for subject, own in sessions.items():
+        if why := _objection(subject, tables, own):
+            found[subject] = why
+        elif by_session and not (_asks_for_a_yes(own) and own.rows):
+            found[subject] = f"others have their consent by session, and {own.file.name} has none"
+    _require_no_lost_refusal(tables, sessions.keys() - found.keys())
+    return found
+
+
+def _objection(subject: str, tables: Sequence[Table], sessions: Table) -> str | None:
     rows = [(table, row) for table in tables for row in table.rows.get(subject) or [{}]]
     visited = (p.name.removeprefix("ses-") for p in sorted(sessions.file.parent.glob("ses-*")))
     rows += [(sessions, row) for label in visited for row in sessions.rows.get(label) or [{}]]
@@ -74,7 +93,7 @@ def objection(subject: str, tables: Sequence[Table], sessions: Table) -> str | N
     return next((f"{why} in {t.file.name}" for t, row in rows for why in _doubts(t, row)), None)
 
 
-def require_no_lost_refusal(tables: Sequence[Table], leaving: Collection[str]) -> None:
+def _require_no_lost_refusal(tables: Sequence[Table], leaving: Collection[str]) -> None:
     """Stop if a refusal names no folder and someone without a row would leave: it may be theirs."""
     for table in tables:
         unlisted = sorted(s for s in leaving if not any(table.rows.get(s, ())))

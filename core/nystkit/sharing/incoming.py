@@ -42,7 +42,7 @@ def open_bundle(
     try:
         read_description(root)
         found = find_recordings(root)
-        recordings = {}
+        recordings: dict[StoredRecording, Fingerprint] = {}
         for stored in found:
             if progress:
                 progress(len(recordings), len(found))

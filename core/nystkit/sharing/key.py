@@ -11,6 +11,7 @@ from pathlib import Path
 
 import attrs
 
+from nystkit.cohort.cells import folded
 from nystkit.errors import InputError
 from nystkit.storage.documents import format_json, read_json
 from nystkit.versions import FORMAT_VERSION, require_readable
@@ -32,9 +33,7 @@ class Key:
     site: str
 
     def _digest(self, *parts: str) -> bytes:
-        return hmac.digest(
-            self.secret, json.dumps([self.site.casefold(), *parts]).encode(), "sha256"
-        )
+        return hmac.digest(self.secret, json.dumps([folded(self.site), *parts]).encode(), "sha256")
 
     def code(self, *parts: str) -> str:
         """Ten lower-case letters and digits that stand for the given texts."""

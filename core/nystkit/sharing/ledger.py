@@ -6,6 +6,7 @@ from pathlib import Path
 
 import attrs
 
+from nystkit.cohort.cells import folded
 from nystkit.recording import Recording
 from nystkit.storage.documents import write_json
 from nystkit.storage.records import read_record
@@ -43,15 +44,15 @@ class Received:
 
 
 def _file(root: Path, site: str) -> Path:
-    name = hashlib.sha256(site.casefold().encode()).hexdigest()[:_DIGEST_LENGTH]
+    name = hashlib.sha256(folded(site).encode()).hexdigest()[:_DIGEST_LENGTH]
     return root / "sourcedata" / "sites" / f"{name}.json"
 
 
 def read_ledger(root: Path) -> dict[str, Received]:
-    """Each site's entry, by its case-folded name."""
+    """Each site's entry, by its folded name."""
     files = sorted(_file(root, "").parent.glob("?" * _DIGEST_LENGTH + ".json"))
     entries = (read_record(Received, file) for file in files)
-    return {entry.site.casefold(): entry for entry in entries}
+    return {folded(entry.site): entry for entry in entries}
 
 
 def new_entry(site: str, key_identifier: str) -> Received:

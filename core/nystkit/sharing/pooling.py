@@ -19,8 +19,8 @@ from nystkit.bids import (
     write_recording,
 )
 from nystkit.bids.dataset import DESCRIPTION, writers_lock
-from nystkit.cohort.cells import folded
-from nystkit.cohort.tables import Row, sessions_file
+from nystkit.cohort.cells import folded, parse_age_years
+from nystkit.cohort.tables import Row, read_participants, sessions_file
 from nystkit.cohort.visits import DAYS_COLUMN
 from nystkit.errors import InputError, UsageError
 from nystkit.sharing.incoming import Incoming, open_bundle
@@ -101,6 +101,9 @@ def _require_pool(root: Path) -> None:
     if (root / DESCRIPTION).exists():
         if read_description(root).get("DatasetType") == "derivative":
             raise UsageError("it holds results, not recordings", remedy, root)
+        unit = read_participants(root).described.get("age", {}).get("Units", "years")
+        if parse_age_years("1", str(unit)) != 1:
+            raise UsageError(f"its ages are in {unit}, and a bundle's are in years", remedy, root)
     elif root.is_file() or root.suffix == ".zip" or any(root.glob("[!.]*")):
         raise UsageError("it is not a BIDS data set or an empty folder", remedy, root)
 

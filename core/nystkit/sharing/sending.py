@@ -119,16 +119,15 @@ def share(
     sessions = {s: read_sessions(root, s) for s in sorted({r.entities.subject for r in recordings})}
     kept = _kept_columns(keep_columns, [people, *sessions.values()])
     tables = consent.consent_tables(root, people)
-    objections = {s: consent.objection(s, tables, own) for s, own in sessions.items()}
-    consenting = {s: own for s, own in sessions.items() if not objections[s]}
-    consent.require_no_lost_refusal(tables, consenting)
-    visits = read_visits(consenting)
+    objections = consent.objections(tables, sessions)
+    visits = read_visits({s: own for s, own in sessions.items() if s not in objections})
 
     labels = Labels(load_key(key, site, save=not dry_run), keep_labels)
     origin = bag.Origin(site, labels.key.identifier, licence)
     left_out = _other_files(root, recordings)
     left_out.update(f"unreadable dates in {file.name}" for file in visits.unreadable)
-    left_out.update(f"row {typed!r}, which names no folder" for typed, _ in people.strays)
+    strays = (typed for table in (people, *sessions.values()) for typed, _ in table.strays)
+    left_out.update(f"row {typed!r}, which names no folder" for typed in strays)
     names: dict[Entities, Entities] = {}
     staying, unreadable = {}, {}
     if not dry_run:
@@ -143,7 +142,7 @@ def share(
             if progress:
                 progress(done, len(recordings))
             stem = stored.entities.stem
-            if why := objections[stored.entities.subject] or _link(stored):
+            if why := objections.get(stored.entities.subject) or _link(stored):
                 staying[stem] = why
                 continue
             try:

@@ -38,13 +38,13 @@ WORDS = frozenset(" ".join((_TIME, _DESIGN, _DIAGNOSES, _TASKS, _TRACKERS)).spli
 MANUFACTURERS = (
     *("SR Research", "Tobii", "Ober Consulting", "Skalar Medical", "Chronos Vision", "SMI"),
     *("SensoMotoric Instruments", "Pupil Labs", "Interacoustics", "Otometrics", "Natus"),
-    *("EyeSeeTec", "Gazepoint", "VPixx", "Arrington Research", "ISCAN", "Smart Eye"),
+    *("EyeSeeTec", "Gazepoint", "VPixx", "Arrington Research", "ISCAN", "Smart Eye", "Skalar"),
 )
 MODELS = (
     *("EyeLink", "EyeLink II", "EyeLink 1000", "EyeLink 1000 Plus", "EyeLink Portable Duo"),
     *("EyeFant", "IRIS 6500", "Chronos", "Pro Spectrum", "Pro Fusion", "Pro Nano", "Pro Spark"),
     *("Pro Glasses", "TX300", "Pupil Core", "Neon", "EyeSeeCam", "VisualEyes", "ICS Impulse"),
-    *("GP3", "TRACKPixx3", "iView X", "RED250", "RED500"),
+    *("GP3", "TRACKPixx3", "iView X", "RED250", "RED500", "OpenIris", "C-ETD"),
 )
 METHODS = ("P-CR", "pupil only", "EOG", "search coil", "infrared reflection")
 PUPIL_FITS = ("ellipse", "centre-of-mass", "centroid")

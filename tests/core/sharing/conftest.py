@@ -60,7 +60,7 @@ def site(tmp_path):
 
 @pytest.fixture
 def other_site(tmp_path):
-    return Site(tmp_path / "south", "Süd")
+    return Site(tmp_path / "south", "Süd Hosp.")
 
 
 @pytest.fixture(scope="session")

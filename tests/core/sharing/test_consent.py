@@ -48,7 +48,14 @@ def test_ways_of_marking_a_refusal(site, leaving, table):
     ],
 )
 def test_a_refusal_in_another_table_counts(site, leaving, name, table):
+    site.write("sub-01/sub-01_sessions.tsv", "session_id|consent\nses-pre|yes\n")
+    site.write("sub-02/sub-02_sessions.tsv", "session_id|consent\nses-pre|yes\n")
     site.write(name, table)
+    assert leaving() == ["01"]
+
+
+def test_where_consent_is_by_session_no_table_is_no_consent(site, leaving):
+    site.write("sub-01/sub-01_sessions.tsv", "session_id|consent\nses-pre|yes\n")
     assert leaving() == ["01"]
 
 

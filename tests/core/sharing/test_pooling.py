@@ -41,7 +41,7 @@ def test_sites_pool_into_a_valid_data_set_and_one_label_stays_two_people(
     shutil.copy(site.key, other_site.key)
     assert cli("merge", first, other_site.bundle(), pool).exit_code == 0
     table = read_tsv(pool / "participants.tsv")
-    assert set(table.select("site", "age").rows()) == {("North", "30"), ("Süd", None)}
+    assert set(table.select("site", "age").rows()) == {("North", "30"), ("Süd Hosp.", None)}
     assert len(find_recordings(pool)) == 2
     assert not validate(pool).errors
     description = json.loads((pool / "dataset_description.json").read_text())
@@ -119,7 +119,8 @@ def test_a_renamed_recording_is_not_counted_twice(site, pool):
     assert len(find_recordings(pool)) == 1
 
 
-def test_a_site_with_a_new_key_is_refused(site, pool):
+def test_a_site_with_a_new_key_is_refused(other_site, pool):
+    site = other_site
     site.add("01")
     merge(site.bundle(), pool)
     before = _state(pool)
