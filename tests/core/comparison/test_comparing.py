@@ -75,9 +75,11 @@ def test_the_participant_is_the_unit(study):
         for (eye, run), value in np.ndenumerate(values):
             eye, labels = ("left", "right")[eye], {"run": str(run)}
             study.add(subject, eye=eye, labels=labels, frequency=value, noise=value)
-    study.groups("Control", "albinism", "control ", "Albinism", *["control", "albinism"] * 2)
+    study.add(8, frequency=None)
+    study.groups("Control", "albinism", "control ", "Albinism", *["control", "albinism"] * 3)
     (row,) = study.compare("Group").effects.to_dicts()
     assert (row["reference"], row["paired"], row["n_level"]) == ("control", False, 4)
+    assert row["n_left_out"] == 1
     expected = stats.ttest_ind(means[1::2], means[::2], equal_var=False)
     assert row["p_value"] == pytest.approx(expected.pvalue)
 
@@ -107,7 +109,7 @@ def test_a_cure_counts_as_zero_and_a_still_eye_does_not_count(study):
         4,
         1.5,
     ]
-    assert rows["frequency"]["n_level"] == 3
+    assert (rows["frequency"]["n_level"], rows["frequency"]["n_left_out"]) == (3, 1)
     assert (rows["nystagmus"]["category"], rows["nystagmus"]["difference"]) == ("present", -0.25)
 
 
@@ -162,6 +164,15 @@ def test_a_crossover_is_paired_by_its_sessions_column_and_visits_by_date(study):
     assert (row["paired"], row["reference"], row["percent_change"]) == (True, "off", -50)
     assert study.effect("visit_number", "frequency")["difference"] == pytest.approx(0.25)
     assert "visit_number" in study.compare("session").notes[0]
+
+
+def test_tasks_are_compared_in_pairs(study):
+    for subject, task in np.ndindex(3, 2):
+        study.add(
+            subject, labels={"task": ("far", "near")[task]}, frequency=(subject + 1.0) * (2 - task)
+        )
+    row = study.effect("task", "frequency")
+    assert (row["paired"], row["task"], row["percent_change"]) == (True, None, -50)
 
 
 def test_too_few_participants_give_no_number_and_text_stays_text(study):
@@ -222,3 +233,19 @@ def test_real_results_stay_a_valid_derivative_and_mixed_protocols_are_refused(tm
     assert result.exit_code == 0, result.output
     with pytest.raises(InputError, match="different protocols"):
         nystkit.compare(out, "session")
+
+
+def test_the_built_in_measures_keep_a_cure_and_opposite_beats(tmp_path):
+    for subject, session in np.ndindex(4, 2):
+        kind = "none" if (subject, session) == (3, 1) else "jerk"
+        oscillation = Oscillation(kind, 3, 4 - session, direction=(1, -1)[subject % 2])
+        simulation = simulate(oscillation, Tracker(200), duration_s=10, seed=2 * subject + session)
+        write_recording(
+            simulation.recording, tmp_path / "raw", Entities(str(subject), str(session))
+        )
+    nystkit.run(tmp_path / "raw", tmp_path / "out", analysers=["clinical"], report=False)
+    sizes = ["amplitude", "intensity", "slow_phase_velocity"]
+    effects = compare(tmp_path / "out", "session", measures=sizes).effects
+    assert effects["n_level"].to_list() == [4] * 3
+    # Three of the four fall to 75%, and one to nothing.
+    assert effects["percent_change"].to_list() == pytest.approx([-43.75] * 3, abs=4)
