@@ -23,7 +23,7 @@ from nystkit.storage.atomic import atomic_write
 from nystkit.storage.documents import read_json, write_json
 from nystkit.storage.records import read_record
 from nystkit.storage.settings import structure
-from nystkit.storage.tsv import format_tsv, read_tsv
+from nystkit.storage.tsv import format_tsv, scan_own_tsv
 from nystkit.versions import BIDS_VERSION_KEY, FORMAT_VERSION, require_readable
 
 _NAMES_SHOWN = 5
@@ -167,7 +167,7 @@ def read_group(out_dir: str | PathLike[str]) -> Group:
     require_readable(about.get(BIDS_VERSION_KEY), sidecar)
     methods = structure(Methods, about.get("Nystkit"), "Nystkit", sidecar, InputError)
     try:
-        measures = read_tsv(table).select(MEASURE_SCHEMA.names()).cast(MEASURE_SCHEMA)
+        measures = scan_own_tsv(table).select(MEASURE_SCHEMA.names()).cast(MEASURE_SCHEMA).collect()
     except pl.exceptions.PolarsError as error:
         raise InputError(
             "a column is missing, or holds text where numbers belong",

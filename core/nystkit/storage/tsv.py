@@ -27,6 +27,10 @@ def _guarded(text: pl.Expr) -> pl.Expr:
     return pl.when(risky).then("'" + text).when(text != "").then(text)
 
 
+def _unguarded(text: pl.Expr) -> pl.Expr:
+    return text.str.replace(_UNGUARD, "${1}")
+
+
 def format_tsv(table: pl.DataFrame, *, header: bool = True) -> bytes:
     """The bytes of a table. NaN, infinity and empty text become ``n/a``."""
     cells = []
@@ -92,10 +96,16 @@ def parse_tsv(content: bytes, file: Path, columns: Sequence[str] | None = None) 
     if not width:
         return table
     cells = pl.all().str.strip_chars().replace(["", "n/a"], [None, None])
-    return table.select(cells.str.replace(_UNGUARD, "${1}"))
+    return table.select(_unguarded(cells))
 
 
 def read_tsv(file: Path) -> pl.DataFrame:
     """Read a table with a header row. Every column is text, and an empty cell is null."""
     require_size(file, MAX_TABLE_BYTES)
     return parse_tsv(file.read_bytes(), file)
+
+
+def scan_own_tsv(file: Path) -> pl.LazyFrame:
+    """A large table that nystkit wrote, as text. Only the rows asked for are held in memory."""
+    table = pl.scan_csv(file, separator="\t", null_values="n/a", infer_schema=False, glob=False)
+    return table.select(_unguarded(pl.all()))
