@@ -3,9 +3,10 @@
 import codecs
 import gzip
 import io
-import zlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+
+from isal import igzip, isal_zlib
 
 from nystkit.errors import InputError
 from nystkit.limits import require_size
@@ -23,7 +24,8 @@ class Oversized(InputError):
 def pack(blocks: Iterable[bytes]) -> bytes:
     """Gzip with no name or time in the header, so that equal content gives equal bytes."""
     packed = io.BytesIO()
-    # Level 1 is six times as fast as the usual level, and a quarter larger.
+    # Level 1 is six times as fast as the usual level, and a quarter larger. zlib packs, since
+    # the bytes that isal gives may depend on the processor.
     with gzip.GzipFile(filename="", mode="wb", compresslevel=1, fileobj=packed, mtime=0) as stream:
         for block in blocks:
             stream.write(block)
@@ -35,7 +37,7 @@ def unpack(file: Path, max_bytes: int) -> Iterator[bytes]:
     require_size(file)
     remedy = "Check that it is the right file, or split the recording."
     try:
-        with file.open("rb") as packed, gzip.GzipFile(fileobj=packed) as stream:
+        with file.open("rb") as packed, igzip.open(packed, "rb") as stream:
             total = 0
             while block := stream.read(BLOCK_BYTES):
                 rest = stream.readline(BLOCK_BYTES)
@@ -49,7 +51,7 @@ def unpack(file: Path, max_bytes: int) -> Iterator[bytes]:
                     )
                     raise Oversized(cause, remedy, file)
                 yield block
-    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+    except (gzip.BadGzipFile, EOFError, isal_zlib.error) as error:
         raise InputError(
             f"it is truncated or is not a gzip file ({error})",
             "Copy, fetch or import it again.",
