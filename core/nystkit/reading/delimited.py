@@ -188,7 +188,7 @@ class TextTable(Mapping[str, Floats]):
             )
         lines = lines.head(filled[-1] + 1)
         # A line of separators, or an empty line among single values, is a row of lost samples.
-        blank = line.str.contains(r"^\s*$" if separator == SPACES else r"^ *$")
+        blank = line.str.contains(r"^\s*$" if separator != "\t" else r"^ *$")
         double_spaced = 2 * lines.select(blank.sum()).item() + 1 >= lines.height
         lines = lines.filter(~blank if width > 1 or double_spaced else ~blank | (line == ""))
 

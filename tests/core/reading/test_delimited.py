@@ -27,6 +27,7 @@ SAVED = {
     "spaces": CLEAN.replace(",", "   "),
     "spaces and decimal commas": EUROPEAN.replace(";", " "),
     "quoted decimal commas": re.sub(r"[^;\n]+", r'"\g<0>"', EUROPEAN).replace(";", ","),
+    "every cell quoted": re.sub(r"[^,\n]+", r'"\g<0>"', CLEAN),
     "a space after each comma": CLEAN.replace(",", ", "),
     "CR": CLEAN.replace("\n", "\r"),
     "CRLF": CLEAN.replace("\n", "\r\n"),
@@ -122,6 +123,12 @@ def test_a_mark_that_may_be_thousands_is_refused(tmp_path):
 def test_one_column(title, mark):
     table = TextTable(title + "".join(f"{x}\n" for x in X).replace(".", mark))
     np.testing.assert_array_equal(table["1"], X)
+
+
+def test_quoted_numbers_alone_are_recognised(tmp_path):
+    options = {"rate": 200, "units": "deg", "channels": {"left_x": 1, "left_y": 2}}
+    rows = "".join(f'"{x}","{y}"\n' for x, y in zip(X, Y, strict=True))
+    assert_clean(read(tmp_path, rows, **options))
 
 
 def test_without_times_an_empty_row_keeps_its_place():

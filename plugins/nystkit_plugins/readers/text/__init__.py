@@ -25,7 +25,7 @@ class IcsImpulseParameters:
 
 
 def _is_table(head: Head) -> bool:
-    has_rows = bool(re.search(r"[0-9][\n\t ,;]|[\n\t ,;][0-9]", head.text))
+    has_rows = bool(re.search(r'[0-9]"?[\s,;|]|[\s,;|]"?[0-9]', head.text))
     return has_rows and not re.match(r"\s*[{<]|MATLAB \d", head.text)
 
 
