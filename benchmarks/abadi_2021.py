@@ -13,7 +13,7 @@ from nystkit.figures import Bars, Line
 
 ROOT = Path(__file__).resolve().parents[1]
 COLOURS = {"data": "0.7", "main": "C0", "second": "C1", "third": "C2", "reference": "0.3"}
-SHOWN_S = 30
+SHOWN_S, SHOWN_DEG = 30, 5
 
 
 def run_page():
@@ -55,6 +55,8 @@ def figure_5(results):
         trace.plot(
             found.recording.times_s[shown], found.recording.trace("left", "y")[shown], lw=0.8
         )
+        middle = np.nanmedian(found.recording.trace("left", "y"))
+        trace.set_ylim(middle - SHOWN_DEG, middle + SHOWN_DEG)
         trace.set_ylabel(f"subject {subject} (deg)")
         spectrum.set_ylabel(draw(spectrum, found["fourier"], "spectrum").y_label)
         orbits.set_ylabel(draw(orbits, found["upo"], "histogram").y_label)
@@ -71,7 +73,7 @@ def figure_6(results):
         cycles = figure.add_subplot(2, 5, column, title=f"subject {subject}", xlabel="time (s)")
         cycles.set_ylabel("deg" if column == 1 else "")
         draw(cycles, found["upo"], "cycles")
-        space = figure.add_subplot(2, 5, 5 + column, projection="3d")
+        space = figure.add_subplot(2, 5, 5 + column, projection="3d", elev=60, azim=-80)
         title = draw(space, found["attractor"], "attractor").title
         space.set(title=title, xticklabels=[], yticklabels=[], zticklabels=[])
     save(figure, 6)

@@ -9,6 +9,7 @@ from scipy.io import loadmat
 from benchmarks.nonlinear_signals import KINDS, TRACKERS, logistic_map, movement, record
 from benchmarks.timing import RECORDINGS, print_table
 from nystkit import Protocol, Recording, analyse
+from nystkit.simulation import Behaviour, Oscillation, Tracker, simulate
 from nystkit_plugins.analysers.upo.orbits import find_orbits
 from nystkit_plugins.analysers.upo.surrogates import surrogate_test
 
@@ -85,6 +86,30 @@ def entropies(seeds):
     print_table([*header, "widest spread as published"], rows)
 
 
+def simulated_entropies(seeds):
+    """The tracker's effect on nystkit's own simulated jerks, with the small saccades of fixation."""
+    busy = Behaviour(
+        drift_deg=0.5,
+        gaze_shifts_per_min=4,
+        blinks_per_min=12,
+        microsaccades_per_min=40,
+        square_wave_jerks_per_min=10,
+    )
+    trackers, rows = (Tracker(200, 0.01, 0.1), Tracker(1000, 0.3)), []
+    for shape, foveation_share in (("linear", 0), ("accelerating", 0.4), ("decelerating", 0.2)):
+        differences = []
+        for seed, frequency_hz in zip(seeds, np.geomspace(0.5, 5, len(seeds)), strict=True):
+            jerk = Oscillation(
+                "jerk", frequency_hz, 3, shape=shape, foveation_share=foveation_share
+            )
+            runs = (simulate(jerk, t, duration_s=60, seed=seed, behaviour=busy) for t in trackers)
+            results = (analyse(run.recording, ["entropy"]) for run in runs)
+            quiet, noisy = (value(found, "entropy", "permutation_entropy") for found in results)
+            differences.append(noisy - quiet)
+        rows.append((shape, f"{np.mean(differences):+.3f}", f"{np.abs(differences).max():.3f}"))
+    print_table(["slow phase", "noisy less quiet tracker, mean", "largest"], rows)
+
+
 def orbit_test(seed):
     rng = np.random.default_rng(seed)
     draws = {
@@ -99,6 +124,10 @@ def orbit_test(seed):
         p = [[surrogate_test(draw(n), seed=s).p_value for s in range(2000)] for n in (20, 60, 200)]
         rows.append([name, *(f"{share:.1%}" for share in np.mean(np.array(p) <= 0.05, axis=1))])
     print_table(["independent intervals, 2,000 runs", "20", "60", "200"], rows)
+    for kind in ("jerk", "pendular"):
+        runs = (record(drawn(kind, seed + s, False)[1], 500, 0.02, seed=s) for s in range(300))
+        p = np.array([value(analyse(run, ["upo"]), "upo", "p_value") for run in runs])
+        print(f"Recorded {kind} with independent cycles: {np.mean(p <= 0.05):.1%} of 300 runs.")
     found = [find_orbits(logistic_map(201, start=s))[0][0] for s in rng.uniform(0.1, 0.9, 200)]
     hits = sum(abs(o.period_s - (1 - 1 / 3.92)) <= 0.01 and o.p_value <= 0.01 for o in found)
     print(f"Logistic map: the fixed point within 0.01, at p <= 0.01, in {hits} of 200 runs.\n")
@@ -120,11 +149,12 @@ def real_recording():
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--first-seed", type=int, default=5000, help="Development used under 1000.")
-    parser.add_argument("--runs", type=int, default=60, help="For each kind of signal.")
+    parser.add_argument("--runs", type=int, default=48, help="For each kind of signal.")
     options = parser.parse_args()
     seeds = range(options.first_seed, options.first_seed + options.runs)
     classes_and_frequencies(seeds)
     entropies(seeds[:5])
+    simulated_entropies(seeds[:12])
     orbit_test(options.first_seed)
     if RECORDINGS.is_dir():
         real_recording()

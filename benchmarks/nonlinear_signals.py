@@ -51,12 +51,21 @@ def _chaos(name, coordinate, cycles, rng):
     return np.interp(cycles + rng.uniform(30, 690 - cycles[-1]), times, states[:, coordinate])
 
 
-def _jerk(cycles, rng, power=1.0, jitter=0.0):
-    """A slow phase that rises as time to `power`, then a quick phase over 12% of the cycle."""
+def _jittered(cycles, rng, jitter):
+    """The phase within cycles of independent lengths, and each one's independent size."""
     count = int(cycles[-1] * 1.3) + 5
     ends = np.cumsum(1 + jitter * rng.standard_normal(count)) - 2
     index, phase = np.divmod(np.interp(cycles, ends, np.arange(count)), 1)
-    size = (1 + jitter * rng.standard_normal(count))[index.astype(int)]
+    return phase, (1 + jitter * rng.standard_normal(count))[index.astype(int)]
+
+
+def _pendular(cycles, rng):
+    return np.sin(TAU * _jittered(cycles, rng, rng.uniform(0.01, 0.08))[0])
+
+
+def _jerk(cycles, rng, power=1.0, jitter=0.0):
+    """A slow phase that rises as time to `power`, then a quick phase over 12% of the cycle."""
+    phase, size = _jittered(cycles, rng, jitter)
     quick = (1 + np.cos(np.pi * (phase - 0.88) / 0.12)) / 2
     return size * np.where(phase < 0.88, (phase / 0.88) ** power, quick)
 
@@ -79,6 +88,7 @@ def _band_noise(cycles, rng):
 KINDS = {  # the true class, and the waveform against time in cycles
     "sine": ("limit_cycle", _sine),
     "asymmetric": ("limit_cycle", lambda c, r: _sine(c, r) + 0.3 * _sine(2 * c, r)),
+    "pendular": ("limit_cycle", _pendular),
     "sawtooth": ("limit_cycle", lambda c, r: (c * 1.0007 + r.random()) % 1),
     "jerk": ("limit_cycle", lambda c, r: _jerk(c, r, 1, r.uniform(0.01, 0.08))),
     "foveating jerk": ("limit_cycle", lambda c, r: _jerk(c, r, 4, r.uniform(0, 0.06))),

@@ -3,8 +3,11 @@
 import numpy as np
 from scipy import linalg
 
+from nystkit.errors import NotAssessable
 from nystkit.recording import Floats
 
+MIN_SAMPLES_PER_CYCLE = 5.5
+"""With fewer, the beat between the sampling and the oscillation looks like a second rhythm."""
 _ORDER = 3
 """The differences that `smooth` penalises. Higher ones cut more sharply but swing more at a gap."""
 
@@ -29,6 +32,18 @@ def bin_means(x: Floats, sampling_rate_hz: float, new_rate_hz: float) -> Floats:
     if missing.any():
         means[integrals(missing.astype(np.float64)) > 1e-6] = np.nan
     return means
+
+
+def cycle_points(
+    x: Floats, sampling_rate_hz: float, frequency_hz: float, points_per_cycle: int
+) -> Floats:
+    """`bin_means` at a fixed number a cycle, or `NotAssessable` if the rate is too low for that."""
+    if sampling_rate_hz < MIN_SAMPLES_PER_CYCLE * frequency_hz:
+        raise NotAssessable(
+            f"sampling at {sampling_rate_hz:g} Hz is too slow for a waveform of "
+            f"{frequency_hz:.2g} Hz; it takes {MIN_SAMPLES_PER_CYCLE} samples a cycle"
+        )
+    return bin_means(x, sampling_rate_hz, points_per_cycle * frequency_hz)
 
 
 def smooth(x: Floats, cutoff: float) -> Floats:

@@ -13,8 +13,9 @@ NO_OSCILLATION = "no oscillation stands out from the noise and drift"
 BAND_HZ = (0.15, 20.0)
 """A little wider than the 0.2 to 15 Hz that nystagmus spans."""
 SMOOTHING_OCTAVES = 0.25
-SHARPNESS = 3
-"""Each band is weighted by this power of its variance, so harmonics and drift hardly count."""
+TILT, SHARPNESS = 0.5, 4
+"""A band's weight is (variance * frequency**TILT)**SHARPNESS. No tilt would let drift pull the
+centre down, and a tilt of 1 would let a sawtooth's harmonics pull it up."""
 MIN_SIGNAL_TO_NOISE = 4.0
 """Variance within an octave of the typical frequency, over the noise's there."""
 LARGE_RMS_DEG, LARGE_ABOVE_HZ = 0.25, 0.2
@@ -30,8 +31,9 @@ MIN_SWINGS, MIN_SWINGS_PER_CYCLE = 6, 0.6
 too, but seldom turn back between two gaps."""
 MIN_WHOLE_SWINGS = 4
 """Swings there and back without a gap. With fewer, the movement may be the lid's at blinks."""
-SLOWEST_JERK_SHARE = 0.6
-"""Of the rate of the median beat. Few beats take longer than that."""
+SMOOTH_BAND, JERK_BAND = (0.2, np.inf), (0.6, 1.6)
+"""Of the nystagmus's frequency. Smooth swings may ride on a slower rhythm, but quick phases leave
+no doubt about the rate, however widely the beats wander."""
 
 _RATE_HZ = 100.0
 _CELLS_PER_OCTAVE = 12
@@ -72,9 +74,10 @@ def oscillation_frequency(
     edges_hz, total = _variance_by_cell(np.nan_to_num(y - known.mean()), len(known), rate_hz)
     noise = 2 * segmentation.noise**2 / sampling_rate_hz * np.diff(edges_hz)
     octaves = np.log2(edges_hz[1:] * edges_hz[:-1]) / 2
-    inside = (edges_hz[1:] > slowest_rhythm_hz(segmentation)) & (edges_hz[1:] <= BAND_HZ[1])
-    own = np.where(inside, total - noise, 0.0)
-    bands = ndimage.gaussian_filter1d(own, SMOOTHING_OCTAVES * _CELLS_PER_OCTAVE, mode="constant")
+    low_hz, high_hz = rhythm_band_hz(segmentation)
+    own = np.where((edges_hz[1:] > low_hz) & (edges_hz[:-1] < high_hz), total - noise, 0.0)
+    smoothing = SMOOTHING_OCTAVES * _CELLS_PER_OCTAVE
+    bands = ndimage.gaussian_filter1d(own * np.exp2(TILT * octaves), smoothing, mode="constant")
 
     if bands.max() > 0:
         centre = np.average(octaves, weights=(bands.clip(0) / bands.max()) ** SHARPNESS)
@@ -95,12 +98,12 @@ def oscillation_frequency(
     return None
 
 
-def slowest_rhythm_hz(segmentation: Segmentation) -> float:
-    """The frequency below which movement is a wandering baseline and not the oscillation.
-
-    The quick phases of a jerk leave no doubt about its rate, however widely its beats wander.
-    """
-    return SLOWEST_JERK_SHARE * segmentation.frequency_hz if segmentation.family == "jerk" else 0.0
+def rhythm_band_hz(segmentation: Segmentation) -> tuple[float, float]:
+    """Where the oscillation's own frequency may lie: above its baseline, below its harmonics."""
+    if segmentation.finding != "present":
+        return BAND_HZ
+    low, high = JERK_BAND if segmentation.family == "jerk" else SMOOTH_BAND
+    return low * segmentation.frequency_hz, min(high * segmentation.frequency_hz, BAND_HZ[1])
 
 
 def _keeps_swinging(y: Floats, frequency: float, rms: float) -> bool:

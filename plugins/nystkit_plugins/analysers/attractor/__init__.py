@@ -23,8 +23,8 @@ class AttractorParameters:
 MEASURES = (
     MeasureSpec(
         "class",
-        "Steady fixation (fixed_point), one repeating cycle (limit_cycle), two rhythms of "
-        "unrelated frequency (torus), or a chaotic or random oscillation (nonperiodic).",
+        "Steady fixation is a fixed point, one repeating cycle a limit cycle, and two unrelated "
+        "rhythms a torus. A chaotic or random oscillation is nonperiodic.",
         labels=("fixed_point", "limit_cycle", "torus", "nonperiodic"),
         headline=True,
     ),
@@ -47,6 +47,11 @@ MEASURES = (
     MeasureSpec(
         "closest_return",
         "That difference at the closest return. On a torus it is a small part of the departure.",
+        comparable=False,
+    ),
+    MeasureSpec(
+        "lasting_return",
+        "The worst of the closest returns at short, middle and long lags. Those of chaos fade.",
         comparable=False,
     ),
     MeasureSpec("return_time", "The lag of the closest return of a torus.", "s", comparable=False),

@@ -27,7 +27,8 @@ def analyse(trace: Trace, parameters: AttractorParameters) -> Output:
     frequency_hz = oscillation_frequency(x, rate_hz, segmentation, degrees=trace.unit == "deg")
     if frequency_hz is None:
         return Output([Measure("class", label="fixed_point")], reason=NO_OSCILLATION)
-    found = classify(x, rate_hz, frequency_hz, segmentation.noise, _spans(trace, "intervals"))
+    cycles_s, jerk = _spans(trace, "intervals"), segmentation.family == "jerk"
+    found = classify(x, rate_hz, frequency_hz, segmentation.noise, cycles_s, jerk=jerk)
     recurrence = found.recurrence
     return_s = recurrence.return_lag_cycles / frequency_hz
     measures = [
@@ -36,6 +37,7 @@ def analyse(trace: Trace, parameters: AttractorParameters) -> Output:
         Measure("cycle_randomness", found.variation.randomness),
         Measure("departure", recurrence.departure),
         Measure("closest_return", recurrence.closest_return),
+        Measure("lasting_return", recurrence.lasting_return),
         Measure("return_time", return_s)
         if found.label == "torus"
         else Measure.not_assessable("return_time", "the attractor is not a torus"),
@@ -89,7 +91,9 @@ def _portrait(
                 Line(whole[:, 0], whole[:, 1], whole[:, 2], name="trajectory", role="data"),
                 Line(orbit[:, 0], orbit[:, 1], orbit[:, 2], name="closest to the periodic orbit"),
             ],
-            *(f"component {number} ({trace.unit})" for number in (1, 2, 3)),
+            f"Component 1 ({trace.unit})",
+            f"Component 2 ({trace.unit})",
+            f"Component 3 ({trace.unit})",
             caption="A limit cycle is one loop, a torus a ring with a hollow surface, and a "
             f"nonperiodic attractor a band or a tangle. {found.explanation}",
         )
@@ -108,8 +112,8 @@ def _recurrence_figure(found: Classification, frequency_hz: float) -> Figure:
             Line(lags_s, recurrence.mismatch[shown], name="best match within two cycles"),
             Points([return_s], [recurrence.closest_return], name="closest return", role="second"),
         ],
-        "lag (s)",
-        "mismatch (0 repeats, 1 unrelated)",
+        "Lag (s)",
+        "Mismatch (0 repeats, 1 unrelated)",
         caption="It stays near 0 for an exact cycle, climbs slowly for one with jitter, keeps "
         "falling back to 0 for a torus, and stays high for a nonperiodic oscillation.",
     )

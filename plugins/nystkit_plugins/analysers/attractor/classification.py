@@ -7,7 +7,7 @@ import attrs
 import numpy as np
 
 from nystkit import Floats, NotAssessable
-from nystkit.signal.cycle_scale import bin_means, passed_noise, smooth
+from nystkit.signal.cycle_scale import cycle_points, passed_noise, smooth
 from nystkit_plugins.analysers.attractor.recurrence import Recurrence, find_recurrence
 from nystkit_plugins.analysers.attractor.variation import Variation, cycle_variation
 
@@ -15,8 +15,8 @@ POINTS_PER_CYCLE = 50
 CUTOFF = 5.0
 """Of the oscillation's frequency: room for a second, faster rhythm, but for little noise."""
 MOVE_POINTS = POINTS_PER_CYCLE // 5
-"""Movements over a fifth of a cycle are compared, not positions. They keep the oscillation, but
-not what drift and gaze shifts leave behind, and the smoothed noise is independent this far apart."""
+"""Movements over a fifth of a cycle are compared, not positions. They keep the oscillation but
+not the remains of drift and gaze shifts, and the smoothed noise is independent this far apart."""
 MIN_CYCLES = 6.0
 """Fewer cannot show a departure and a return."""
 MAX_NOISE = 0.5
@@ -29,6 +29,9 @@ MISMATCH_FLOOR = 0.002
 MAX_RETURN_SHARE = 0.11
 """A torus comes back to within this share of its departure. Chaos that keeps its phase, such as
 Rössler's, comes back to about a third."""
+MAX_LASTING_SHARE = 0.25
+"""Small saccades blur a torus's returns, but equally at every lag, whereas those of chaos fade.
+So a shallower return counts if it is seen at short, middle and long lags alike."""
 CHANCE_SHARE, DRIFT_MISMATCH = 0.5, 0.005
 """Random jitter adds up, so by chance it returns at best about as closely as after one cycle. A
 torus returns to within this share of that, give or take what drift leaves in a trace."""
@@ -54,7 +57,13 @@ class Classification:
 
 
 def classify(
-    x: Floats, sampling_rate_hz: float, frequency_hz: float, noise: float, cycles_s: Floats
+    x: Floats,
+    sampling_rate_hz: float,
+    frequency_hz: float,
+    noise: float,
+    cycles_s: Floats,
+    *,
+    jerk: bool = False,
 ) -> Classification:
     """Class an oscillation by whether it repeats, returns, keeps its cycle, or does none of these.
 
@@ -68,9 +77,13 @@ def classify(
         The SD of the tracker's noise, taken to be white.
     cycles_s
         Shape (cycles, 2): the onset and the length of each whole cycle.
+    jerk
+        Whether it has quick phases. One that falls between two samples seems up to half a sample
+        early or late, in a rhythm of its own that is not the eye's.
     """
     rate_hz = POINTS_PER_CYCLE * frequency_hz
-    points = smooth(bin_means(x, sampling_rate_hz, rate_hz), CUTOFF / POINTS_PER_CYCLE)
+    points = cycle_points(x, sampling_rate_hz, frequency_hz, POINTS_PER_CYCLE)
+    points = smooth(points, CUTOFF / POINTS_PER_CYCLE)
     cycles = np.count_nonzero(~np.isnan(points)) / POINTS_PER_CYCLE
     if cycles < MIN_CYCLES:
         raise NotAssessable(f"only {cycles:.1f} cycles of valid data; it takes {MIN_CYCLES:g}")
@@ -80,16 +93,23 @@ def classify(
     moves = points[MOVE_POINTS:] - points[:-MOVE_POINTS]
     recurrence = find_recurrence(moves, POINTS_PER_CYCLE, 2 * noise_variance, MISMATCH_FLOOR)
     variation = cycle_variation(points, cycles_s * rate_hz)
-    return Classification(*_decide(recurrence, variation), variation, recurrence, points)
+    least_departure = CLOSED_MISMATCH
+    if jerk:
+        half_sample = np.diff(moves) * rate_hz / sampling_rate_hz / 2
+        least_departure += float(np.nanvar(half_sample) / (2 * np.nanvar(moves)))
+    label, explanation = _decide(recurrence, variation, least_departure)
+    return Classification(label, explanation, variation, recurrence, points)
 
 
-def _decide(recurrence: Recurrence, variation: Variation) -> tuple[Label, str]:
-    departure, closest = recurrence.departure, recurrence.closest_return
+def _decide(
+    recurrence: Recurrence, variation: Variation, least_departure: float
+) -> tuple[Label, str]:
     if recurrence.mismatch.max() <= CLOSED_MISMATCH:
         return "limit_cycle", "The trace matches its own past at every lag."
-    deep = closest + MISMATCH_FLOOR <= MAX_RETURN_SHARE * (departure + MISMATCH_FLOOR)
-    deep = deep and departure > CLOSED_MISMATCH
-    if deep and closest <= CHANCE_SHARE * recurrence.after_one_cycle + DRIFT_MISMATCH:
+    if recurrence.departure > least_departure and (
+        _returns(recurrence, recurrence.closest_return, MAX_RETURN_SHARE)
+        or _returns(recurrence, recurrence.lasting_return, MAX_LASTING_SHARE)
+    ):
         return "torus", "The trace departs from its own past and then returns to it."
     if recurrence.after_one_cycle > UNRELATED_MISMATCH or variation.spread > MAX_SPREAD:
         return "nonperiodic", "The cycles differ widely, and the trace never comes back."
@@ -98,3 +118,8 @@ def _decide(recurrence: Recurrence, variation: Variation) -> tuple[Label, str]:
     if variation.spread > MIN_CHAOTIC_SPREAD and variation.randomness < MAX_CHAOTIC_RANDOMNESS:
         return "nonperiodic", "Each cycle determines the next, yet the trace never comes back."
     return "limit_cycle", f"The cycles vary by only {variation.spread:.0%}, with no second rhythm."
+
+
+def _returns(recurrence: Recurrence, mismatch: float, share: float) -> bool:
+    deep = mismatch + MISMATCH_FLOOR <= share * (recurrence.departure + MISMATCH_FLOOR)
+    return deep and mismatch <= CHANCE_SHARE * recurrence.after_one_cycle + DRIFT_MISMATCH

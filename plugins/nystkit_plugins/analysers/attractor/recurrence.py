@@ -38,6 +38,8 @@ class Recurrence:
     departure, closest_return, return_lag_cycles
         For the lag at which the mismatch has fallen furthest below an earlier level: that level,
         the mismatch, and the lag.
+    lasting_return
+        The worst of the closest returns at short, middle and long lags.
     """
 
     lags_cycles: Floats
@@ -46,6 +48,7 @@ class Recurrence:
     departure: float
     closest_return: float
     return_lag_cycles: float
+    lasting_return: float
 
 
 def find_recurrence(
@@ -99,6 +102,7 @@ def find_recurrence(
         departure=float(max(min(mismatch[away], MAX_MEAN_TO_MEDIAN * typical), best[found])),
         closest_return=float(best[found]),
         return_lag_cycles=back / points_per_cycle,
+        lasting_return=float(max(part.min(initial=np.inf) for part in np.array_split(best, 3))),
     )
 
 

@@ -58,9 +58,8 @@ def cycle_variation(x: Floats, cycles: Floats) -> Variation:
     bounds = np.column_stack([start[whole], stop[whole]]).ravel()
     velocity = np.nan_to_num(np.diff(x, append=[np.nan, np.nan]))
     peaks = (np.maximum.reduceat(sign * velocity, bounds)[::2] for sign in (1, -1))
-    return Variation(
-        spread, float(np.fmin(*(_randomness(p[follows], p[follows + 1]) for p in peaks)))
-    )
+    rising, falling = (_randomness(peak[follows], peak[follows + 1]) for peak in peaks)
+    return Variation(spread, float(np.fmin(rising, falling)))
 
 
 def _relative_spread(values: Floats) -> float:

@@ -9,7 +9,7 @@ NYSTKIT_API_VERSION = 1
 
 @attrs.frozen
 class EntropyParameters:
-    """The settings of the published entropy. The standardised one has none, so sites can't differ."""
+    """The settings of the published entropy. The standardised one has none, by design."""
 
     order: int = parameter(
         7, "Samples in a pattern of the published entropy.", at_least=2, at_most=9
@@ -52,7 +52,9 @@ def nystkit_analysers() -> list[Analyser]:
             parameters=EntropyParameters,
             measures=MEASURES,
             per_trace="nystkit_plugins.analysers.entropy.analyser:analyse",
-            preprocess=({"step": "saccades"}, {"step": "detrend"}),
+            # A window that followed the segmentation would differ between trackers wherever
+            # the cycles are ambiguous. This one is a period of the slowest nystagmus.
+            preprocess=({"step": "saccades"}, {"step": "detrend", "window_s": 5.0}),
             needs=Needs(min_duration_s=2),
         )
     ]

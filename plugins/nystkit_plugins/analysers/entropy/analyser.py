@@ -49,8 +49,8 @@ def _standardised(trace: Trace) -> Output:
             Line(times_s, course, name=f"windows of {WINDOW_CYCLES} cycles"),
             Line(times_s[[0, -1]], [found.value] * 2, name="whole trace", role="reference"),
         ],
-        "time (s)",
-        "permutation entropy",
+        "Time (s)",
+        "Permutation entropy",
         caption="Higher is more irregular. Windows lie below the whole trace's value when the "
         "waveform keeps changing, since each sees only some of its shapes.",
     )
@@ -71,8 +71,8 @@ def _published(trace: Trace, parameters: EntropyParameters) -> Output:
         "published",
         "Entropy as published, over time",
         [Line(_thinned(onsets_s) + window_s / 2, _thinned(entropy), role="second")],
-        "time (s)",
-        "permutation entropy as published",
+        "Time (s)",
+        "Permutation entropy as published",
         caption="This follows the tracker's noise as much as the eye. Compare it only between "
         "recordings from one tracker.",
     )

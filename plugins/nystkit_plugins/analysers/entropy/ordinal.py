@@ -11,6 +11,8 @@ from nystkit.signal.kernel import kernel
 MAX_ORDER = 9
 """Patterns are counted in a table of ``order!`` cells, which no recording fills beyond this."""
 
+_BLOCK = 2048
+"""Samples that stay in the processor's cache while all pairs of positions are compared."""
 _FIXED_POINT = 2.0**30
 """Running sums are integers in this unit, so that no rounding error builds up along a trace."""
 
@@ -33,7 +35,7 @@ def ordinal_patterns(x: ArrayLike, order: int = 7, lag: int = 1) -> NDArray[np.i
         Shape (n - (order - 1) * lag,), from 0 to ``order! - 1``. It is -1 where any sample from
         the pattern's first to its last is missing.
     """
-    samples = np.require(x, np.float64, "CW")
+    samples = np.require(x, np.float64, ["C", "W"])
     if samples.ndim != 1 or not 2 <= order <= MAX_ORDER or lag < 1:
         raise UsageError(
             f"ordinal patterns were asked of shape {samples.shape}, order {order} and lag {lag}",
@@ -52,7 +54,7 @@ def permutation_entropy(x: ArrayLike, order: int = 7, lag: int = 1) -> float:
 def pattern_entropy(patterns: NDArray[np.int32], order: int) -> float:
     """The normalised entropy of patterns as `ordinal_patterns` numbers them."""
     counts = _no_counts(patterns, order)
-    return _entropy(np.require(patterns, np.int32, "CW"), counts) / math.log(len(counts))
+    return _entropy(np.require(patterns, np.int32, ["C", "W"]), counts) / math.log(len(counts))
 
 
 def sliding_entropy(
@@ -74,7 +76,7 @@ def sliding_entropy(
     if len(entropy):
         count = np.arange(window + 1.0)
         terms = np.rint(count * np.log(count.clip(1)) * _FIXED_POINT).astype(np.int64)
-        patterns = np.require(patterns, np.int32, "CW")
+        patterns = np.require(patterns, np.int32, ["C", "W"])
         _slide(patterns, terms, max(int(min_patterns), 1), counts, entropy)
     entropy /= _FIXED_POINT * math.log(len(counts))
     return entropy
@@ -92,14 +94,16 @@ def _no_counts(patterns: NDArray[np.int32], order: int) -> NDArray[np.int32]:
 @kernel
 def _encode(x: Floats, order: int, lag: int, patterns: NDArray[np.int32]) -> None:
     # A Lehmer code, one pair of positions at a time so that the inner loop is vectorised.
-    weight = np.int32(1)
-    for first in range(order - 2, -1, -1):
-        earlier = x[first * lag :]
-        for second in range(first + 1, order):
-            later = x[second * lag :]
-            for i in range(len(patterns)):
-                patterns[i] += weight if later[i] < earlier[i] else np.int32(0)
-        weight = np.int32(weight * (order - first))
+    for start in range(0, len(patterns), _BLOCK):
+        block = patterns[start : start + _BLOCK]
+        weight = np.int32(1)
+        for first in range(order - 2, -1, -1):
+            earlier = x[start + first * lag :]
+            for second in range(first + 1, order):
+                later = x[start + second * lag :]
+                for i in range(len(block)):
+                    block[i] += weight if later[i] < earlier[i] else np.int32(0)
+            weight = np.int32(weight * (order - first))
     span = (order - 1) * lag
     cleared = 0
     for i in range(len(x)):

@@ -5,7 +5,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nystkit import Floats, NotAssessable
-from nystkit.signal.cycle_scale import bin_means, passed_noise, smooth
+from nystkit.signal.cycle_scale import cycle_points, passed_noise, smooth
+from nystkit.signal.filters import moving_average
 from nystkit_plugins.analysers.entropy.ordinal import (
     ordinal_patterns,
     pattern_entropy,
@@ -16,11 +17,14 @@ ORDER = 7
 POINTS_PER_CYCLE = 50
 LAG = POINTS_PER_CYCLE // 10
 """A tenth of a cycle, so that a pattern always holds a turning point yet fits between blinks."""
-CUTOFF = 3.0
-"""Of the oscillation's frequency. Higher harmonics are weak enough for noise to reorder them."""
+CUTOFF = 2.0
+"""Of the oscillation's frequency. A higher one keeps foveation periods level, so that noise and
+microsaccades order them and a perfectly regular jerk scores like an irregular one."""
+BASELINE_CYCLES = 6
+"""A moving average this long is subtracted, so that drift counts alike at every tempo."""
 STANDARD_NOISE = 0.06
 """The noise that every trace is brought to, as a share of the oscillation's RMS after smoothing.
-No filter alone can do this job: the eye rests in foveation, and there any noise sets the ranks."""
+No filter alone can do this job: where two samples are nearly equal, any noise sets their ranks."""
 MAX_NOISE = 0.2
 """Beyond this share, the way back to the standard noise is too long to extrapolate."""
 MAX_CORRECTION = 0.04
@@ -62,14 +66,15 @@ def standardised_entropy(
     Parameters
     ----------
     x
-        Shape (n,), without drift or gaze shifts, NaN where missing.
+        Shape (n,), without gaze shifts, NaN where missing.
     frequency_hz
         The oscillation's typical frequency.
     noise
         The SD of the tracker's noise, taken to be white, in the units of `x`.
     """
     rate_hz = POINTS_PER_CYCLE * frequency_hz
-    points = bin_means(x, sampling_rate_hz, rate_hz)
+    points = cycle_points(x, sampling_rate_hz, frequency_hz, POINTS_PER_CYCLE)
+    points -= moving_average(points, POINTS_PER_CYCLE, BASELINE_CYCLES)
     usable = np.flatnonzero(ordinal_patterns(points, ORDER, LAG) >= 0)
     cycles = len(usable) / POINTS_PER_CYCLE
     if cycles < MIN_CYCLES:

@@ -5,7 +5,7 @@ import numpy as np
 from nystkit import Measure, Output, Trace
 from nystkit.figures import Figure, Heatmap, Layer, Line, Points
 from nystkit.signal.cycle_scale import bin_means
-from nystkit.signal.rhythm import NO_OSCILLATION, oscillation_frequency, slowest_rhythm_hz
+from nystkit.signal.rhythm import NO_OSCILLATION, oscillation_frequency, rhythm_band_hz
 from nystkit_plugins.analysers.fourier import FourierParameters
 from nystkit_plugins.analysers.fourier.peak import Peak, find_peak
 from nystkit_plugins.analysers.fourier.spectrum import Spectrum, amplitude_spectrum, spectrogram
@@ -26,7 +26,7 @@ def analyse(trace: Trace, parameters: FourierParameters) -> Output:
     typical_hz = oscillation_frequency(x, rate_hz, segmentation, degrees=trace.unit == "deg")
     peak, reason = None, f"no clear peak: {NO_OSCILLATION}"
     if typical_hz:
-        low_hz = max(parameters.min_frequency_hz, slowest_rhythm_hz(segmentation))
+        low_hz = max(parameters.min_frequency_hz, rhythm_band_hz(segmentation)[0])
         noise_density = 2 * segmentation.noise**2 / rate_hz
         peak = find_peak(spectrum, low_hz, parameters.max_frequency_hz, noise_density)
         reason = "the spectrum has no clear peak"
@@ -73,8 +73,8 @@ def _spectrum_figure(spectrum: Spectrum, peak: Peak | None, top_hz: float, unit:
         "spectrum",
         "Amplitude spectrum",
         layers,
-        "frequency (Hz)",
-        f"peak to peak ({unit})",
+        "Frequency (Hz)",
+        f"Peak to peak ({unit})",
         caption="A pendular waveform gives one line, and a jerk adds harmonics at its multiples. "
         "Irregular cycles broaden the lines.",
     )
@@ -90,8 +90,8 @@ def _spectrogram_figure(trace: Trace, window_s: float, top_hz: float) -> Figure:
     return Figure(
         "spectrogram",
         "Spectrum over time",
-        [Heatmap(times_s, frequencies_hz, amplitude, f"peak to peak ({trace.unit})")],
-        "time (s)",
-        "frequency (Hz)",
+        [Heatmap(times_s, frequencies_hz, amplitude, f"Peak to peak ({trace.unit})")],
+        "Time (s)",
+        "Frequency (Hz)",
         caption="A level stripe is a steady rhythm. Blank columns are mostly missing data.",
     )

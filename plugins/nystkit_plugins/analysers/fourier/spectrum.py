@@ -4,6 +4,7 @@ import math
 
 import attrs
 import numpy as np
+from numpy.typing import NDArray
 from scipy import fft
 
 from nystkit import Floats, NotAssessable
@@ -55,7 +56,7 @@ def amplitude_spectrum(
         part, weights = _segment_power(x[start : start + length], taper, size)
         power += part
         line_gain += weights.sum() ** 2
-        noise_gain += weights @ weights
+        noise_gain += float(weights @ weights)
     return Spectrum(
         np.arange(len(power), dtype=np.float64) * sampling_rate_hz / size,
         4 * np.sqrt(power / line_gain),
@@ -93,10 +94,10 @@ def spectrogram(
 
 
 def _taper(length: int) -> Floats:
-    return np.bartlett(length + 2)[1:-1]
+    return np.bartlett(length + 2)[1:-1].astype(np.float64)
 
 
-def _starts(total: int, length: int, count: int) -> "np.typing.NDArray[np.intp]":
+def _starts(total: int, length: int, count: int) -> NDArray[np.intp]:
     return np.unique(np.linspace(0, total - length, count).round().astype(np.intp))
 
 

@@ -71,8 +71,8 @@ def _histogram_figure(test: SurrogateTest, threshold: str) -> Figure:
             Line(centres_s, test.surrogate_mean, name="shuffled, mean", role="second"),
             Line(centres_s, test.threshold, name="5% level", role="reference"),
         ],
-        "transformed cycle length (s)",
-        "count",
+        "Transformed cycle length (s)",
+        "Count",
         caption=f"Cycles are timed where the trace crosses {threshold}. A peak is a periodic "
         "orbit. One above the 5% level shows that each cycle's length depends on the last; a "
         "regular oscillation with random jitter stays below it.",
@@ -90,7 +90,7 @@ def _cycles_figure(trace: Trace, runs: pl.DataFrame) -> Figure:
         "cycles",
         "Representative cycles",
         lines,
-        "time from the crossing (s)",
+        "Time from the crossing (s)",
         position_label(trace.axis, trace.unit),
         caption="The runs of cycles whose lengths come closest to the dominant orbit's period.",
     )

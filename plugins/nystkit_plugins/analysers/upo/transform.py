@@ -14,7 +14,7 @@ BENDS = (-1.5, -0.9, -0.3, 0.3, 0.9, 1.5)
 whatever k is, and false peaks smear. An even grid over So's range replaces random draws."""
 
 _TINY = np.float32(1e-30)
-_LANES = 32
+_LANES = 16
 """Arrays are padded to a multiple of this, or a short one would miss the vectorised loop."""
 
 
@@ -54,7 +54,9 @@ def fixed_point_estimates(intervals_s: Floats, spread_s: float) -> Floats:
     step = second - first
     gain = 1 - np.array(BENDS)[:, None] / spread_s * step
     with np.errstate(divide="ignore", invalid="ignore"):
-        return first + np.where(step == 0, 0, step**2 / (gain * step - (third - second)))
+        shift = np.where(step == 0, 0, step**2 / (gain * step - (third - second)))
+    estimates: Floats = first + shift
+    return estimates
 
 
 def transformed_histograms(
@@ -65,25 +67,17 @@ def transformed_histograms(
     Shuffling moves the intervals and leaves the breaks (NaN) in place, so that every row rests
     on the same number of triples. Time is linear in the intervals; they are held only once.
     """
-    valid = ~np.isnan(intervals_s)
+    places = np.flatnonzero(~np.isnan(intervals_s))
+    padded = -(-max(len(places) - 2, 0) // _LANES) * _LANES
+    values, whole = np.zeros((2, padded + 2), np.float32)
     # In units of bins, from 1: cell 0 and the last cell take what falls outside.
-    values = ((intervals_s[valid] - bins.start_s) / bins.width_s + 1).astype(np.float32)
-    places = np.flatnonzero(valid)
-    whole = (places[2:] - places[:-2] == 2).astype(np.float32)
+    values[: len(places)] = (intervals_s[places] - bins.start_s) / bins.width_s + 1
+    whole[: max(len(places) - 2, 0)] = places[2:] - places[:-2] == 2
     bends = (np.array(BENDS) * bins.width_s / bins.spread_s).astype(np.float32)
     counts = np.zeros((surrogates + 1, bins.count + 2), np.int32)
-    state = np.random.SeedSequence(seed).generate_state(1, np.uint64)
-    padded = -(-len(whole) // _LANES) * _LANES
+    state = np.random.SeedSequence(seed).generate_state(1, np.uint64).astype(np.uint64)
     cells = np.empty((len(BENDS), padded), np.uint32)
-    _count(
-        np.resize(values, padded + 2),
-        np.resize(whole, padded),
-        len(values),
-        bends,
-        state,
-        cells,
-        counts,
-    )
+    _count(values, whole, len(places), bends, state, cells, counts)
     return counts[:, 1:-1]
 
 
@@ -125,8 +119,7 @@ def _count(
                 estimate = estimate if estimate < last else last
                 found[i] = np.int32(estimate * whole[i])
         # Counting has a loop of its own, so that the arithmetic above is vectorised.
-        for k in range(len(bends)):
-            found = cells[k]
-            for i in range(length - 2):
-                histogram[found[i]] += 1
+        for k in range(len(BENDS)):
+            for i in range(np.uint64(max(length - 2, 0))):
+                histogram[cells[k, i]] += 1
         shuffle(values[:length], state)

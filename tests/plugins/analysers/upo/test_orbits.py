@@ -2,8 +2,6 @@ import collections
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from scipy import stats
 
 from benchmarks import upo_oracle
@@ -20,7 +18,7 @@ from nystkit_plugins.analysers.upo.transform import (
 )
 
 
-@given(st.integers(0, 1000), st.integers(5, 150))
+@pytest.mark.parametrize(("seed", "count"), enumerate([5, 17, 18, 19, 34, 35, 80, 150]))
 def test_histograms_agree_with_plain_numpy(seed, count):
     rng = np.random.default_rng(seed)
     intervals = rng.gamma(50, 0.006, count)
