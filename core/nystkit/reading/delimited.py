@@ -125,7 +125,7 @@ class TextTable(Mapping[str, Floats]):
     def _read_plainly(self, names: list[str], dtype: type[pl.DataType]) -> pl.DataFrame | None:
         """Columns at the parser's full speed, or None unless the table is entirely regular."""
         layout = self._layout
-        whole = len(names) == len(self)
+        whole = len(names) == len(self) and dtype is pl.Float64
         # The parser finds rows that are too long only if it reads every column.
         if not self._is_plain or not (whole or self._has_full_rows):
             return None
@@ -159,7 +159,7 @@ class TextTable(Mapping[str, Floats]):
         # Among single values or spaces, an empty cell may as well be a stray line or space.
         loose = width == 1 or self._layout.separator == SPACES
         if loose and (
-            body[:1].isspace() or any(s in body for s in (b"  ", b"\n\n", b"\n ", b" \n"))
+            body[:1].isspace() or any(s in body for s in (b"  ", b"\n\n", b"\n ", b"\n\t", b" \n"))
         ):
             return False
         octets = np.frombuffer(body, np.uint8)

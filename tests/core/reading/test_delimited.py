@@ -134,6 +134,7 @@ def test_quoted_numbers_alone_are_recognised(tmp_path):
 def test_without_times_an_empty_row_keeps_its_place():
     np.testing.assert_array_equal(TextTable("a,b\n1,2\n,\n\n3,4\n,\n")["a"], [1, np.nan, 3])
     np.testing.assert_array_equal(TextTable("a\n1\n\n3\n4\n5\n\n")["a"], [1, np.nan, 3, 4, 5])
+    np.testing.assert_array_equal(TextTable("a\n1\n   \n3\n4\n5\n")["a"], [1, 3, 4, 5])
     np.testing.assert_array_equal(TextTable("NaN,NaN\n1.5,2\n3,4\n")["1"], [np.nan, 1.5, 3])
 
 
