@@ -89,7 +89,9 @@ class MeanSwing:
 
     def quick_phase(self) -> tuple[float, float]:
         """The lags at which its fastest movement starts and ends."""
-        velocity = np.diff(gaussian(self.curve, EDGE_SD_TRANSITS * self.transit)[self.start : self.end + 1])
+        velocity = np.diff(
+            gaussian(self.curve, EDGE_SD_TRANSITS * self.transit)[self.start : self.end + 1]
+        )
         top = int(np.argmax(velocity))
         # The slow phase that follows may go on the same way.
         onward = float(velocity[top : (top + len(velocity)) // 2 + 1].min().clip(0))
@@ -106,6 +108,8 @@ def mean_swing(
     x: Floats, samples: Samples, swings: Swings, chosen: NDArray[np.intp], length: float
 ) -> MeanSwing | None:
     """Average the `chosen` swings of `x`, if they have a shape in common."""
+    if not len(chosen):
+        return None
     centres, sizes = swings.centres[chosen], swings.sizes[chosen]
     # Each turning point lies between this swing's centre and its neighbour's.
     gaps = np.diff(swings.centres, prepend=2 * swings.turns[0] - swings.centres[0])

@@ -40,13 +40,13 @@ class _Cut:
         The first swing of each cycle.
     marks
         A row for each cycle: its onset, then the start and end of each quick phase, or its end.
-    needs_from
-        The time from which each cycle must be seen for its onset to be known.
+    lead_ins
+        The movement that fixes each cycle's onset, and must be seen too: the quick phase before.
     """
 
     swings: NDArray[np.intp]
     marks: Floats
-    needs_from: Floats
+    lead_ins: Floats
     directions: Floats
 
 
@@ -58,7 +58,7 @@ def _cut_jerk(found: Oscillation, sizes: Floats) -> _Cut:
     first = np.flatnonzero(quick[:-2] & ~quick[1:-1] & quick[2:])
     between = [spans[first + 1]] if found.family == "bidirectional_jerk" else []
     marks = np.column_stack([spans[first, 1], *between, spans[first + 2]])
-    return _Cut(first + 1, marks, spans[first, 0], np.sign(swings.sizes[first]))
+    return _Cut(first + 1, marks, spans[first], np.sign(swings.sizes[first]))
 
 
 def _cut_pendular(found: Oscillation) -> _Cut:
@@ -71,18 +71,19 @@ def _cut_pendular(found: Oscillation) -> _Cut:
     places = np.arange(bounds[0], bounds[-1])
     owner = np.repeat(np.arange(len(depth)), np.diff(bounds))
     weights = (1 - np.abs(y[places] - y[swings.turns][owner]) / depth[owner]).clip(0)
-    dwells = np.bincount(owner, weights)
+    dwells = np.bincount(owner, weights).astype(np.float64)
     turns = np.bincount(owner, weights * places) / dwells
     flatter = median(dwells[1::2]) > FLATTER_RATIO * median(dwells[::2])
     first = np.arange(int(flatter), len(turns) - 2, 2)
     marks = np.column_stack([turns[first], turns[first + 2]])
-    return _Cut(first, marks, marks[:, 0] - found.sd, np.zeros(len(first)))
+    return _Cut(first, marks, marks[:, :1] - np.array([found.sd, 0]), np.zeros(len(first)))
 
 
 def _foveations(found: Oscillation, slow_phases: Floats) -> Floats:
     lengths = np.diff(slow_phases)
     if found.family == "pendular" or not len(slow_phases):
-        return slow_phases[:, :1] + lengths * np.array([-0.5, 0.5]) * FOVEATION_SHARE
+        around: Floats = slow_phases[:, :1] + lengths * np.array([-0.5, 0.5]) * FOVEATION_SHARE
+        return around
     phases = np.linspace(0, 1, 51)
     paths = found.level[np.round(slow_phases[:, :1] + lengths * phases).astype(np.intp)]
     ways = np.sign(paths[:, 25:].sum(axis=1) / 26 - paths[:, :25].mean(axis=1))
@@ -115,10 +116,14 @@ def with_cycles(result: Segmentation, found: Oscillation, samples: Samples) -> S
         & (cut.marks[:, 0] >= FOVEATION_SHARE / 2 * lengths)
         & (cut.marks[:, -1] <= len(samples.x) - 1)
     )
-    hidden = share_within(found.hidden, cut.needs_from - found.sd, cut.marks[:, -1] + found.sd)
+    hidden = share_within(found.hidden, cut.lead_ins[:, 0] - found.sd, cut.marks[:, -1] + found.sd)
     whole = sound & (hidden == 0)
     measured = whole if whole.sum() >= MIN_WHOLE_CYCLES else sound & (hidden <= MOST_HIDDEN_SHARE)
     slow_phases, quick_phases = _phases(cut.marks[whole])
+    if found.family != "pendular":
+        beats = np.unique(np.vstack([cut.lead_ins[sound], _phases(cut.marks[sound])[1]]), axis=0)
+        seen = share_within(found.hidden, beats[:, 0] - found.sd, beats[:, 1] + found.sd) == 0
+        quick_phases = beats[seen]
     rate_hz = samples.rate_hz
     cycles = Cycles(
         cut.marks[:, 0] / rate_hz, cut.marks[:, -1] / rate_hz, (one + two) / 2, cut.directions

@@ -1,5 +1,7 @@
 """Decides whether an oscillation is nystagmus: a repeated movement with slow phases."""
 
+import math
+
 import numpy as np
 
 from nystkit.segmentation.oscillation import Oscillation
@@ -25,6 +27,8 @@ IRREGULAR_JERK = (0.4, 1.0)
 IRREGULAR_COMPARED = 8
 """Regularity that band-limited noise reaches and drift does not, over at least that many swings;
 and that which uneven beats reach and corrected drift does not."""
+IRREGULAR_BELOW_HZ = 7.0
+"""A tracker's own filter turns its noise into smooth, irregular swings faster than this."""
 IRREGULAR_FAST = (0.16, 0.7)
 DRIFT_BELOW_HZ = 0.5
 """Faster swings are no smooth drift, and need only be more regular than a random walk. Two
@@ -47,9 +51,9 @@ RUN_UP_S = 0.02
 LEAST_MOVING_SHARE = 0.1
 """The slower swing takes this share of the cycle at least. Square waves and spikes take less."""
 SQUARE_TRANSIT = 0.06
-"""Of a cycle: the middle half of a swing takes 0.17 in a sinusoid, and under this in a square wave."""
+"""Of a cycle: the middle half of a swing takes 0.17 in a sinusoid, and less in a square wave."""
 LEAST_ROUNDING_STEPS = 1.5
-"""A slow drift makes a rounded trace flicker by one step."""
+"""A slow drift makes a rounded trace flicker by one step, at uneven times."""
 
 
 def _slow_share(found: Oscillation, saccades: Saccades, samples: Samples) -> float:
@@ -85,6 +89,28 @@ def _stands_clear(found: Oscillation, samples: Samples) -> bool:
     return bool(found.size > IRREGULAR_SIZE_SD * faster and shifted < MOST_SHIFTED_RATIO * swung)
 
 
+def _is_regular(found: Oscillation) -> bool:
+    """Whether the cycles are more alike than the swings of any noise."""
+    swings = found.swings
+    if found.riding and swings.compared < RIDING_COMPARED:
+        return False
+    chance = min(REGULAR[0] + REGULAR[1] / math.sqrt(swings.compared), EXACT)
+    return swings.regularity > chance or swings.best_run > REGULAR_RUN
+
+
+def _is_band_limited(found: Oscillation, samples: Samples) -> bool:
+    """Whether uneven cycles still have a time scale of their own, as drift has not."""
+    swings, frequency_hz = found.swings, samples.rate_hz / found.length
+    # Subtracting a trend gives any drift a time scale.
+    if found.riding or frequency_hz >= IRREGULAR_BELOW_HZ or swings.compared < IRREGULAR_COMPARED:
+        return False
+    limits = [IRREGULAR_JERK]
+    if found.family == "pendular":
+        limits = [IRREGULAR, IRREGULAR_FAST] if frequency_hz > DRIFT_BELOW_HZ else [IRREGULAR]
+    chance = min(base + margin / math.sqrt(swings.compared) for base, margin in limits)
+    return swings.regularity > chance and _stands_clear(found, samples)
+
+
 def objection(
     found: Oscillation,
     samples: Samples,
@@ -94,22 +120,8 @@ def objection(
 ) -> str | None:
     """Why the oscillation is not nystagmus, or None if it is."""
     swings, frequency_hz = found.swings, samples.rate_hz / found.length
-    doubt = 1 / np.sqrt(swings.compared)
-    regular = (
-        swings.regularity > min(REGULAR[0] + REGULAR[1] * doubt, EXACT)
-        or swings.best_run > REGULAR_RUN
-    )
-    regular &= not found.riding or swings.compared >= RIDING_COMPARED
-    base, margin = IRREGULAR if found.family == "pendular" else IRREGULAR_JERK
-    if found.family == "pendular" and frequency_hz > DRIFT_BELOW_HZ:
-        base, margin = min((base, margin), IRREGULAR_FAST, key=lambda b: b[0] + b[1] * doubt)
-    # Subtracting a trend makes any drift look band-limited, so only regular swings count then.
-    if not regular and not (
-        not found.riding
-        and swings.regularity > base + margin * doubt
-        and swings.compared >= IRREGULAR_COMPARED
-        and _stands_clear(found, samples)
-    ):
+    regular = _is_regular(found)
+    if not regular and not _is_band_limited(found, samples):
         return NO_RHYTHM
     if _is_square(found) or _slow_share(found, saccades, samples) < LEAST_SLOW_SHARE:
         return "the eye moves in saccades, with no slow phases between them"
@@ -117,7 +129,7 @@ def objection(
     if not low_hz / BAND_SLACK <= frequency_hz <= high_hz * BAND_SLACK:
         return f"the only rhythm, of {frequency_hz:.2g} Hz, is outside {low_hz:g} to {high_hz:g} Hz"
     size = max(found.size, found.quick.size)
-    if size < LEAST_ROUNDING_STEPS * samples.resolution:
+    if size < LEAST_ROUNDING_STEPS * samples.resolution and swings.regularity < EXACT:
         return NO_RHYTHM
     doubtful = not regular or frequency_hz < DOUBTFUL_BELOW_HZ
     if (
@@ -125,4 +137,6 @@ def objection(
         or size * frequency_hz < least_size * LEAST_INTENSITY_SHARE[not regular]
     ):
         return "the only rhythm is as small as the movements of healthy fixation"
-    return TOO_FEW_CYCLES if swings.compared < LEAST_COMPARED else None
+    if swings.compared < LEAST_COMPARED:
+        return TOO_FEW_CYCLES if _stands_clear(found, samples) else NO_RHYTHM
+    return None

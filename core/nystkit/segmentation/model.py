@@ -75,8 +75,10 @@ class Segmentation:
     measured, measured_slow_phases
         What summaries rest on. These are `cycles`, unless nearly all are interrupted,
         as those of a slow oscillation are by blinks. Briefly interrupted ones then count too.
-    slow_phases, quick_phases
-        Those of `cycles`, in time order. A pendular cycle is one slow phase.
+    slow_phases
+        Those of `cycles`. A pendular cycle is one slow phase.
+    quick_phases
+        All that were seen whole, also where a gap or a gaze shift interrupts their cycle.
     foveations
         The slowest tenth of each slow phase, which needs no calibration.
     gaze_shifts, gaze_shift_sizes

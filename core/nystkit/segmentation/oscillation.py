@@ -24,6 +24,7 @@ MERIT_SLACK = (0.02, 0.12)
 """A smaller size that does nearly as well is preferred, to keep the small cycles of a null zone or
 of an irregular oscillation. The slack runs from a regular oscillation to a wholly irregular one."""
 FINER_RATIO = 1.7
+"""Cycles this much shorter than the candidate's are followed afresh, at their own scale."""
 MAX_AVERAGED = 400
 """More swings than this make their average no better."""
 MAX_LENGTH_RATIO = 4.0
@@ -65,11 +66,13 @@ class Oscillation:
     riding: bool
 
 
-def _best_swings(y: Floats, samples: Samples, sd: float, candidate: Candidate) -> Swings | None:
+def _best_swings(
+    y: Floats, hidden: NDArray[np.bool_], noise: float, candidate: Candidate
+) -> Swings | None:
     least, most = (share * candidate.size for share in LEAST_SWING_SHARES)
-    least = max(least, min(NOISE_SWING_SD * samples.noise_left(sd), most))
+    least = max(least, min(NOISE_SWING_SD * noise, most))
     lengths = candidate.length / MAX_LENGTH_RATIO, candidate.length * MAX_LENGTH_RATIO
-    found = trials(y, least, most, np.cumsum(samples.missing, dtype=np.float64), lengths)
+    found = trials(y, least, most, np.cumsum(hidden, dtype=np.float64), lengths)
     best = max(found, key=lambda swings: swings.merit)
     if not best.regularity:
         return None
@@ -80,17 +83,41 @@ def _best_swings(y: Floats, samples: Samples, sd: float, candidate: Candidate) -
     )
 
 
+def _averaged(
+    swings: Swings, kind: NDArray[np.bool_], hidden: NDArray[np.bool_], sd: float
+) -> NDArray[np.intp]:
+    """The regular swings of a kind that are in full view, or failing that the better seen half."""
+    regular = swings.in_regular_cycles()
+    regular, turns = regular[kind[regular]], swings.turns.astype(np.float64)
+    unseen = share_within(hidden, turns[regular] - sd, turns[regular + 1] + sd)
+    seen = regular[unseen <= median(unseen)]
+    return seen[:: 1 + len(seen) // MAX_AVERAGED]
+
+
+def _sharply_timed(found: Oscillation, samples: Samples) -> Oscillation:
+    """A quick phase far briefer than the smoothing is better timed without it."""
+    swings, quick = found.swings, found.is_quick
+    sd = max(samples.smoothing_for(SMOOTH_NOISE_SHARE * found.size), found.quick.transit / 2)
+    if found.family != "jerk" or sd >= found.sd / 2:
+        return found
+    times, sharp = swings.times.copy(), gaussian(found.level, sd)
+    times[quick, -1] = retimed(sharp, swings.centres[quick], swings.sizes[quick], found.sd)
+    swings = attrs.evolve(swings, times=times)
+    mean = mean_swing(found.level, samples, swings, found.averaged, found.length)
+    return attrs.evolve(found, swings=swings, quick=mean or found.quick)
+
+
 def follow(candidate: Candidate, samples: Samples, saccades: Saccades) -> Oscillation | None:
     """Cut the trace into the candidate's swings, or None if they do not hold up."""
     low, high = (share * candidate.length for share in SMOOTH_SD_CYCLES)
     sd = min(max(samples.smoothing_for(SMOOTH_NOISE_SHARE * candidate.size), low), high)
 
-    def cut(x: Floats) -> tuple[Floats, Floats, Swings | None]:
+    def cut(x: Floats, hidden: NDArray[np.bool_]) -> tuple[Floats, Floats, Swings | None]:
         level = x - trend(x, candidate.length) if candidate.riding else x
         smooth = gaussian(level, sd)
-        return level, smooth, _best_swings(smooth, samples, sd, candidate)
+        return level, smooth, _best_swings(smooth, hidden, samples.noise_left(sd), candidate)
 
-    level, smooth, swings = cut(candidate.x)
+    level, smooth, swings = cut(candidate.x, samples.missing)
     if swings is None:
         return None
     length, size = swings.typical()
@@ -99,25 +126,15 @@ def follow(candidate: Candidate, samples: Samples, saccades: Saccades) -> Oscill
         return follow(attrs.evolve(candidate, length=length, size=size), samples, saccades)
     shifts = find_gaze_shifts(samples, candidate.x, swings, saccades)
     shifts = with_hidden_shifts(shifts, samples, candidate.length, candidate.size)
+    hidden = samples.missing | shifts.mask(len(level))
     if len(shifts) or candidate.x is not samples.x:
-        level, smooth, swings = cut(shifts.taken_from(samples.x))
+        level, smooth, swings = cut(shifts.taken_from(samples.x), hidden)
         if swings is None:
             return None
-    hidden = samples.missing | shifts.mask(len(level))
     length, size = swings.typical()
     is_quick = np.sign(swings.sizes) == quicker_way(swings)
-
-    regular = swings.in_regular_cycles()
-    unseen = share_within(hidden, swings.turns[regular] - sd, swings.turns[regular + 1] + sd)
-    means, chosen = [], []
-    for kind in (is_quick[regular], ~is_quick[regular]):
-        if not kind.any():
-            return None
-        # Those in full view, or failing that the better seen half.
-        seen = regular[kind][unseen[kind] <= median(unseen[kind])]
-        chosen.append(seen[:: 1 + len(seen) // MAX_AVERAGED])
-        means.append(mean_swing(level, samples, swings, chosen[-1], length))
-    quick, slow = means
+    chosen = [_averaged(swings, kind, hidden, sd) for kind in (is_quick, ~is_quick)]
+    quick, slow = (mean_swing(level, samples, swings, ones, length) for ones in chosen)
     if quick is None or slow is None:
         return None
     family = family_of(quick, slow, length, samples.rate_hz)
@@ -126,28 +143,20 @@ def follow(candidate: Candidate, samples: Samples, saccades: Saccades) -> Oscill
         family = "jerk"
         if slow.brakes(length):
             quick, slow, is_quick, chosen = slow, quick, ~is_quick, chosen[::-1]
-    sharp_sd = max(samples.smoothing_for(SMOOTH_NOISE_SHARE * size), quick.transit / 2)
-    if family == "jerk" and sharp_sd < sd / 2:
-        # A quick phase far briefer than the smoothing is better timed without it.
-        times = swings.times.copy()
-        times[is_quick, -1] = retimed(
-            gaussian(level, sharp_sd), swings.centres[is_quick], swings.sizes[is_quick], sd
-        )
-        swings = attrs.evolve(swings, times=times)
-        quick = mean_swing(level, samples, swings, chosen[0], length) or quick
-    return Oscillation(
-        level,
-        smooth,
-        sd,
-        hidden,
-        shifts,
-        swings,
-        length,
-        size,
-        is_quick,
-        chosen[0],
-        quick,
-        slow,
-        family,
-        candidate.riding,
+    found = Oscillation(
+        level=level,
+        smooth=smooth,
+        sd=sd,
+        hidden=hidden,
+        gaze_shifts=shifts,
+        swings=swings,
+        length=length,
+        size=size,
+        is_quick=is_quick,
+        averaged=chosen[0],
+        quick=quick,
+        slow=slow,
+        family=family,
+        riding=candidate.riding,
     )
+    return _sharply_timed(found, samples)

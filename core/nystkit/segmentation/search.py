@@ -79,20 +79,21 @@ def _readings(x: Floats, saccades: Saccades) -> list[Floats]:
     if len(undoing) >= MIN_QUICK_PHASES:
         size = median(np.abs(undoing))
         ways = [way for way in (-1, 1) if np.mean(undoing * way > 0) > 0.3]
-        quick = np.any([_alike(saccades.steps, np.float64(way * size)) for way in ways], axis=0)
+        quick = np.any([_alike(saccades.steps, np.array([way * size])) for way in ways], axis=0)
         if not quick.all():
             versions.insert(1, saccades[~quick].taken_from(x))
     return versions
 
 
-def _alike(a: Floats, b: Floats | np.float64) -> NDArray[np.bool_]:
-    return (a * b > 0) & (
-        np.maximum(abs(a), abs(b)) < QUICK_PHASE_RANGE * np.minimum(abs(a), abs(b))
-    )
+def _alike(a: Floats, b: Floats) -> NDArray[np.bool_]:
+    larger, smaller = np.maximum(np.abs(a), np.abs(b)), np.minimum(np.abs(a), np.abs(b))
+    alike: NDArray[np.bool_] = (a * b > 0) & (larger < QUICK_PHASE_RANGE * smaller)
+    return alike
 
 
 def _bins(x: Floats, size: int) -> Floats:
-    return x[: len(x) - len(x) % size].reshape(-1, size) @ np.full(size, 1 / size)
+    means: Floats = x[: len(x) - len(x) % size].reshape(-1, size) @ np.full(size, 1 / size)
+    return means
 
 
 def trend(x: Floats, length: float) -> Floats:
@@ -106,7 +107,7 @@ def trials(
     y: Floats, least: float, most: float, missing: Floats, lengths: tuple[float, float]
 ) -> list[Swings]:
     """The swings for a ladder of smallest sizes, from `least` up to `most`."""
-    found = []
+    found: list[Swings] = []
     while not found or (least <= most and len(found[-1].likeness) > 1):
         found.append(find_swings(y, least, missing, lengths))
         least *= SIZE_STEP

@@ -10,13 +10,13 @@ from nystkit.errors import UsageError
 from nystkit.recording import Axis, Eye, Recording
 from nystkit.segmentation.cycles import with_cycles
 from nystkit.segmentation.finding import NO_RHYTHM, TOO_FEW_CYCLES, objection
+from nystkit.segmentation.levels import with_hidden_shifts
 from nystkit.segmentation.model import Segmentation
 from nystkit.segmentation.oscillation import follow
 from nystkit.segmentation.parameters import SegmentationParameters
 from nystkit.segmentation.saccades import Saccades, find_oblique_saccades, find_saccades
 from nystkit.segmentation.samples import Samples, share_within
 from nystkit.segmentation.search import candidates
-from nystkit.segmentation.levels import with_hidden_shifts
 from nystkit.signal.gaps import valid_runs
 
 MIN_DURATION_S = 2.0

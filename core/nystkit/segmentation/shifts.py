@@ -25,10 +25,10 @@ FLANK_S = 0.07
 FLANK_SHARE = 0.3
 OBVIOUS_RATIO = 5.0
 """That long before and after its middle, a saccade has under this share of its speed. The steep
-side of a smooth swing has more. Only a large saccade, this much faster than the swings, is exempt."""
+side of a smooth swing has more. Only a saccade this much faster than the swings is exempt."""
 OVERSHOOT_SHARE = 0.5
 OVERSHOOT_SD = 5.0
-"""A swing that outgrows both neighbours by this share of the usual size, and by this many SD of
+"""A swing that outgrows the one before by this share of the usual size, and by this many SD of
 their differences, holds a gaze shift even if that is no faster than a quick phase."""
 QUICK_WAY_RATIO = 1.5
 RETURN_RATIO = 1.4
@@ -77,16 +77,21 @@ def _outrunning(
 
 
 def _overshooting(saccades: Saccades, swings: Swings, used: NDArray[np.intp]) -> NDArray[np.bool_]:
-    """Whether each saccade carries a swing far beyond the swings before and after it."""
+    """Whether each saccade carries a swing far beyond where the swing before it began."""
     sizes = np.abs(swings.sizes)
-    excess = sizes - np.maximum(np.append(sizes[1:], 0), np.append(0, sizes[:-1]))
+    excess = sizes - np.append(np.inf, sizes[:-1])
     spread = robust_sd(np.diff(sizes)[used[:-1]])
     least = max(OVERSHOOT_SHARE * median(sizes[used]), OVERSHOOT_SD * spread)
+    # A gaze shift splits a slow phase, so the quick phase after it outgrows the second part.
+    split = np.flatnonzero(excess[1:-2] > least) + 1
+    excess[split + 2] -= sizes[split - 1]
     within = np.searchsorted(swings.turns, (saccades.starts + saccades.ends) / 2) - 1
     inside = (within >= 0) & (within < len(sizes))
     within = within.clip(0, len(sizes) - 1)
     along = saccades.steps * np.sign(swings.sizes[within])
-    overshooting: NDArray[np.bool_] = inside & (excess[within] > least) & (along > excess[within] / 2)
+    overshooting: NDArray[np.bool_] = (
+        inside & (excess[within] > least) & (along > excess[within] / 2)
+    )
     return overshooting
 
 
@@ -104,7 +109,8 @@ def find_gaze_shifts(
     flank = round(FLANK_S * samples.rate_hz)
     flanks = velocity.take(middles[:, None] + np.array([-flank, flank]), mode="clip").mean(axis=1)
     brief = (flanks / velocity[middles] < FLANK_SHARE) | (
-        np.abs(velocity[middles]) > OBVIOUS_RATIO * median(np.abs(swings.sizes / swings.transits)[used])
+        np.abs(velocity[middles])
+        > OBVIOUS_RATIO * median(np.abs(swings.sizes / swings.transits)[used])
     )
     brief &= runs[:, 1] - runs[:, 0] <= LONGEST_S * samples.rate_hz
     runs, middles = runs[brief], middles[brief]
@@ -115,7 +121,9 @@ def find_gaze_shifts(
     for way in (-1, 1):
         shifting |= (saccades.steps * way > 0) & saccades.overlaps(cores[cores.steps * way > 0])
     reach = round(REACH_CYCLES * swings.typical()[0])
-    active = Saccades(swings.turns[used] - reach, swings.turns[used + 1] + reach, used * 0.0)
+    active = Saccades(
+        swings.turns[used] - reach, swings.turns[used + 1] + reach, np.zeros(len(used))
+    )
     shifts = saccades[shifting | ~saccades.overlaps(active)]
 
     margin = round(1.5 * sd)

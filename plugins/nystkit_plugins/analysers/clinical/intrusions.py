@@ -25,7 +25,7 @@ def find_intrusions(spans_s: Floats, sizes_deg: Floats, least_deg: float) -> pl.
     paired = (
         (PAUSE_S[0] <= pauses_s)
         & (pauses_s <= PAUSE_S[1])
-        & (1 / SIZE_RATIO <= returns)
+        & (returns >= 1 / SIZE_RATIO)
         & (returns <= SIZE_RATIO)
         & (least_deg <= amplitudes)
         & (amplitudes <= LARGEST_DEG)
@@ -45,10 +45,8 @@ def find_intrusions(spans_s: Floats, sizes_deg: Floats, least_deg: float) -> pl.
 def intrusion_measures(intrusions: pl.DataFrame, valid_s: float) -> list[Measure]:
     """The rate, with its Poisson interval, and the median size."""
     count, minutes = len(intrusions), valid_s / 60
-    low, high = (
-        special.gammaincinv(count, 0.025) if count else 0,
-        special.gammaincinv(count + 1, 0.975),
-    )
+    low = float(special.gammaincinv(count, 0.025)) if count else 0.0
+    high = float(special.gammaincinv(count + 1, 0.975))
     rate = Measure("intrusion_rate", count / minutes, ci=(low / minutes, high / minutes))
     if count < MIN_CYCLES:
         return [rate, Measure.not_assessable("intrusion_amplitude", "fewer than two intrusions")]

@@ -23,9 +23,10 @@ def without_gaze_shifts(x: Floats, sampling_rate_hz: float, found: Segmentation)
         The segmentation of the same movement.
     """
     edges = np.vstack([found.gaze_shifts, found.hidden_shifts]) * sampling_rate_hz
-    firsts = np.floor(edges[:, 0] + _ON_SAMPLE).astype(np.intp) + 1
-    # Even a jump between two samples leaves a gap, so that no cycle or pattern is read across it.
-    stops = np.maximum(np.ceil(edges[:, 1] - _ON_SAMPLE).astype(np.intp), firsts + 1)
+    # The samples that bound a saccade hold its slow start and end; those of a gap are sound.
+    margin = np.arange(len(edges)) < len(found.gaze_shifts)
+    firsts = np.floor(edges[:, 0] + _ON_SAMPLE).astype(np.intp) + 1 - margin
+    stops = np.ceil(edges[:, 1] - _ON_SAMPLE).astype(np.intp) + margin
     sizes = np.concatenate([found.gaze_shift_sizes, found.hidden_shift_sizes])
     gaze = np.cumsum(np.bincount(firsts, sizes, len(x))[: len(x)])
     return np.where(runs_to_mask(np.column_stack([firsts, stops]), len(x)), np.nan, x - gaze)
