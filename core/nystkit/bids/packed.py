@@ -37,7 +37,7 @@ def unpack(file: Path, max_bytes: int) -> Iterator[bytes]:
     require_size(file)
     remedy = "Check that it is the right file, or split the recording."
     try:
-        with file.open("rb") as packed, igzip.open(packed, "rb") as stream:
+        with file.open("rb") as packed, igzip.open(packed) as stream:  # type: ignore[no-untyped-call]
             total = 0
             while block := stream.read(BLOCK_BYTES):
                 rest = stream.readline(BLOCK_BYTES)
@@ -51,7 +51,7 @@ def unpack(file: Path, max_bytes: int) -> Iterator[bytes]:
                     )
                     raise Oversized(cause, remedy, file)
                 yield block
-    except (gzip.BadGzipFile, EOFError, isal_zlib.error) as error:
+    except (gzip.BadGzipFile, EOFError, isal_zlib.error) as error:  # type: ignore[misc]
         raise InputError(
             f"it is truncated or is not a gzip file ({error})",
             "Copy, fetch or import it again.",
