@@ -15,7 +15,7 @@ from nystkit.report.findings import Row, Summary
 from nystkit.report.rendering import write_html
 from nystkit.report.session_order import natural_key, session_order
 from nystkit.report.wording import Place
-from nystkit.storage.tsv import read_tsv
+from nystkit.storage.tsv import scan_own_tsv
 
 _LABELS = ("participant_id", "session", "task", "acquisition", "run")
 _Headline = tuple[str, MeasureSpec]
@@ -34,11 +34,11 @@ class _Listed:
 
 def _recordings(out_dir: Path, kept: set[str], failures: Mapping[str, str]) -> list[_Listed]:
     """Every recording that has measures or a failure, with the failures first."""
-    table = read_tsv(out_dir / "measures.tsv")
-    failed = pl.col("status") == "failed"
-    table = table.filter(failed | pl.col("measure").is_in(kept)).cast({"value": pl.Float64})
+    wanted = (pl.col("status") == "failed") | pl.col("measure").is_in(kept)
+    scan = scan_own_tsv(out_dir / "measures.tsv").filter(wanted).select(*_LABELS, *Row._fields)
+    table = scan.cast({"value": pl.Float64}).collect(engine="streaming")
     grouped: dict[tuple[Any, ...], list[Row]] = {}
-    for row in table.select(*_LABELS, *Row._fields).iter_rows():
+    for row in table.iter_rows():
         grouped.setdefault(row[: len(_LABELS)], []).append(Row(*row[len(_LABELS) :]))
     listed = {stem: _Listed(stem, None, Summary([]), why, False) for stem, why in failures.items()}
     for (participant, *labels), rows in grouped.items():
