@@ -35,9 +35,11 @@ def _measured_angles(trace: Trace, parameters: NullZoneParameters) -> tuple[str,
     if segmentation.finding != "present":
         absent = segmentation.finding == "absent"
         raise NotAssessable("no nystagmus" if absent else segmentation.reason)
-    epochs = trace.context.result("foveation").tables.get("epochs")
-    if epochs is not None:
-        epochs = epochs.filter(eye=trace.eye, axis=trace.axis)
+    scored, epochs = trace.context.result("foveation").tables.get("epochs"), np.empty((0, 3))
+    if scored is not None:
+        middle_s = pl.col("onset") + pl.col("duration") / 2
+        own = scored.filter(eye=trace.eye, axis=trace.axis)
+        epochs = own.select(middle_s, "cycles", "nafx").to_numpy()
     settled = np.array([parameters.settling_s, 0])
     found = (
         measure_angle(trace.samples, trace.sampling_rate_hz, segmentation, epochs, at, s + settled)

@@ -6,10 +6,10 @@ from scipy.interpolate import CubicSpline
 
 from nystkit import Floats
 
-GRID_POINTS = 241
+GRID_POINTS = 181
 BOTTOM_SHARE = 1 / 3
 """The null is the centroid of this lowest part of the dip, which is steadier than its minimum."""
-DRAWS = 200
+DRAWS = 120
 SEED = 0
 
 

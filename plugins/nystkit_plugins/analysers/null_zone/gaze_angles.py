@@ -4,7 +4,6 @@ import math
 
 import attrs
 import numpy as np
-import polars as pl
 
 from nystkit import Floats, NotAssessable
 from nystkit.segmentation import Segmentation
@@ -92,23 +91,24 @@ def _window_intensities(visits: list[Floats], rate_hz: float, frequency_hz: floa
     return pooled[~np.isnan(pooled)] * frequency_hz
 
 
-def _nafx(epochs: pl.DataFrame, spans_s: Floats) -> float:
-    middle_s, cycles = (epochs["onset"] + epochs["duration"] / 2).to_numpy(), epochs["cycles"]
-    weights = cycles.to_numpy() * ((middle_s > spans_s[:, :1]) & (middle_s < spans_s[:, 1:])).any(0)
-    return float(epochs["nafx"].to_numpy() @ weights / weights.sum()) if weights.any() else math.nan
+def _nafx(epochs: Floats, spans_s: Floats) -> float:
+    middle_s, cycles, nafx = epochs.T
+    weights = cycles * ((middle_s > spans_s[:, :1]) & (middle_s < spans_s[:, 1:])).any(axis=0)
+    return float(nafx @ weights / weights.sum()) if weights.any() else math.nan
 
 
 def measure_angle(
     x: Floats,
     sampling_rate_hz: float,
     segmentation: Segmentation,
-    epochs: pl.DataFrame | None,
+    epochs: Floats,
     angle_deg: float,
     spans_s: Floats,
 ) -> GazeAngle | None:
     """Measure the spans of one angle; None if they hold too little data.
 
     A deep null has no cycles to find. It is measured in windows, so that it is not left out.
+    `epochs` holds the middle time, cycle count and NAFX of each scored epoch.
     """
     cycles = segmentation.cycles
     within = (cycles.onset_s >= spans_s[:, :1]) & (cycles.end_s <= spans_s[:, 1:])
@@ -131,7 +131,7 @@ def measure_angle(
         cycles=len(own),
         beat=_beat(own.direction),
         reverses={-1, 1} <= beats,
-        nafx=math.nan if epochs is None else _nafx(epochs, spans_s),
+        nafx=_nafx(epochs, spans_s),
     )
 
 

@@ -36,7 +36,7 @@ def analyse_trace(trace: Trace, _: object) -> Output:
 
 
 def analyse_recording(recording: Recording, _: object, context: Context) -> Output:
-    """The real sampling rate, whether the length rules out alternation, and each eye's blink rate."""
+    """The real sampling rate, whether it is long enough for alternation, and blink rates."""
     original = context.original
     stated = original.metadata.get("MeasuredSamplingFrequency")
     rate_hz = stated if isinstance(stated, int | float) else original.sampling_rate_hz
