@@ -34,7 +34,7 @@ def _page(parts: Iterable[str]) -> str:
 
 def _command_parameter(parameter: Any) -> tuple[str, str]:
     """Worded here, since typer's own wording changes with its version."""
-    annotation = getattr(parameter, "type_descriptor", parameter.type)
+    annotation = getattr(parameter, "type_descriptor", None) or parameter.type
     choices = "|".join(map(str, getattr(annotation, "choices", None) or ()))
     words = choices or parameter.metavar or parameter.name.upper()
     if parameter.param_type_name == "option":

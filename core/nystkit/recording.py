@@ -25,7 +25,7 @@ CHANNELS = (*(f"{eye}_{part}" for eye in EYES for part in (*AXES, "pupil")), "ta
 
 def _frozen_samples(name: str, values: ArrayLike) -> Floats:
     if isinstance(values, np.ma.MaskedArray):
-        values = values.astype(np.float64).filled(np.nan)
+        values = np.ma.filled(values.astype(np.float64), np.nan)
     elif (
         isinstance(values, np.ndarray)
         and values.dtype == np.float64

@@ -136,7 +136,7 @@ def _chain(steps: object, where: str, registry: Registry) -> Chain:
     for step in steps:
         table = dict(step)
         plugin = registry.preprocessor(table.pop("step"))
-        found = structure(plugin.descriptor.parameters, table, f"{where}.{step['step']}")
+        found: Any = structure(plugin.descriptor.parameters, table, f"{where}.{step['step']}")
         chain.append(Configured(plugin, found))
     return tuple(chain)
 

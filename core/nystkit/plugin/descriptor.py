@@ -35,9 +35,10 @@ def parameter(
     bounds = {"exclusiveMinimum": above, "minimum": at_least, "maximum": at_most}
     checks = (attrs.validators.gt, attrs.validators.ge, attrs.validators.le)
     validators = [c(b) for c, b in zip(checks, bounds.values(), strict=True) if b is not None]
+    validator: Any = attrs.validators.optional(validators) if validators else None
     return attrs.field(
         default=default,
-        validator=attrs.validators.optional(validators) if validators else None,
+        validator=validator,
         metadata={"description": description} | {k: b for k, b in bounds.items() if b is not None},
     )
 

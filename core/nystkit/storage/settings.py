@@ -30,6 +30,11 @@ def _only(wanted: str, fits: Callable[[Any], bool]) -> Callable[[Any, type], Any
     return hook
 
 
+def _is_choice(kind: Any) -> bool:
+    origin: object = get_origin(kind)
+    return origin is Literal
+
+
 def _choice(value: Any, kind: Any) -> Any:
     if value not in get_args(kind):
         raise _Mismatch(f"expected one of {', '.join(map(repr, get_args(kind)))}, got {value!r}")
@@ -57,7 +62,7 @@ def _converter() -> cattrs.Converter:
     hook(int, _only("a whole number", lambda v: isinstance(v, numbers.Integral)))
     hook(float, _only("a number", lambda v: isinstance(v, numbers.Real) and math.isfinite(v)))
     hook(str, _only("text in quotes", lambda v: isinstance(v, str)))
-    converter.register_structure_hook_func(lambda kind: get_origin(kind) is Literal, _choice)
+    converter.register_structure_hook_func(_is_choice, _choice)
     return converter
 
 

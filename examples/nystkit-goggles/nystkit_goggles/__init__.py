@@ -18,8 +18,8 @@ def read(path: Path, parameters: NoParameters) -> object:
     table = read_columns(path)
     rate = re.search(r"^rate: (\d+) Hz", table.preamble, re.MULTILINE)
     channels = {"time": "frame", "left_x": "-LH", "right_x": "-RH"}
-    stated = {"units": "deg", "time_unit": "samples", "sampling_rate_hz": rate and float(rate[1])}
-    return Source(table, channels=channels, missing=[-999], **stated)
+    hz = float(rate[1]) if rate else None
+    return Source(table, channels=channels, units="deg", time_unit="samples", sampling_rate_hz=hz)
 
 
 @hookimpl
