@@ -62,6 +62,23 @@ def row(name, make, count, running_mean=False, shaped=True):
     ]
 
 
+def coverage(count=120):
+    """How often the intervals hold the values that the cycles were drawn around."""
+    held = []
+    for seed in range(FIRST_SEED, FIRST_SEED + count):
+        frequency_hz = 1.2 + 4.3 * (seed % 10) / 9
+        signal = irregular_signal(seed, frequency_hz)
+        model = fit(signal.x, signal.sampling_rate_hz)
+        if model.frequency_ci and model.amplitude_ci:
+            pairs = (
+                (model.frequency_ci, frequency_hz),
+                (model.amplitude_ci, np.ptp(signal.waveform)),
+            )
+            held.append([low <= truth <= high for (low, high), truth in pairs])
+    frequency, amplitude = np.mean(held, axis=0)
+    print(f"Of {len(held)} intervals, {frequency:.0%} (frequency) and {amplitude:.0%} (amplitude)")
+
+
 def main():
     rows = [row(f"Paper, {n}", functools.partial(paper_signal, **o), 160) for n, o in PAPER.items()]
     busy = functools.partial(irregular_signal, shifts_hz=1, shift_deg=20, noise_deg=0.3)
@@ -80,6 +97,7 @@ def main():
         row("Irregular, nystkit's simulator", simulated_signal, 80, True, shaped=False),
     ]
     print_table(["Signals", "Found", "rho", "Error", "Amplitude error"], rows)
+    coverage()
 
     folder = RECORDINGS / "infantile-jerk"
     model = fit(io.loadmat(folder / "ts_example.mat")["ts"].ravel(), 200)

@@ -1,4 +1,4 @@
-"""Redraws Figures 3 and 4 of Lalanne et al. (2020): ``python -m benchmarks.csc_pct_paper [3|4]``."""
+"""Figures 3 and 4 of Lalanne et al. (2020): ``python -m benchmarks.csc_pct_paper [3|4]``."""
 
 import sys
 from pathlib import Path
@@ -7,7 +7,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 from scipy import io
 
-from benchmarks.csc_pct_signals import atom_rho, paper_signal
+from benchmarks.csc_pct_signals import atom_rho, paper_signal, papers_rho
 from benchmarks.timing import RECORDINGS, print_table
 from nystkit_plugins.analysers.csc_pct import PublishedParameters, fit, fit_published
 
@@ -18,14 +18,18 @@ COLOURS = {"none": "tab:green", "initial": "tab:orange", "joint": "tab:blue"}
 
 
 def scores(signals, mode, ratio):
-    """The paper's unsigned score and our signed one, shape (2, signals)."""
+    """The paper's score and our signed one-period one, shape (2, signals)."""
     found = []
     for seed, signal in enumerate(signals):
         parameters = PublishedParameters(
-            mode=mode, atom_length_s=1.5 * signal.period_s, trend_ratio=ratio, seed=seed
+            mode=mode,
+            atom_length_s=1.5 * signal.period_s,
+            trend_ratio=ratio,
+            seed=seed,
+            max_iterations=40,
         )
         (atom,) = fit_published(signal.x, signal.sampling_rate_hz, parameters).atoms
-        found.append([atom_rho(signal.waveform, atom, signed) for signed in (False, True)])
+        found.append([score(signal.waveform, atom) for score in (papers_rho, atom_rho)])
     return np.array(found).T
 
 
@@ -45,7 +49,7 @@ def figure_3():
     axes.set(xlabel="trend_ratio", ylabel="rho (median and quartiles)", ylim=(0, 1.02))
     axes.legend(loc="lower right", frameon=False)
     figure.savefig(IMAGES / "csc-pct-recovery.png", dpi=100)
-    print_table(["Median rho (signed), by trend_ratio", *map(str, RATIOS)], rows)
+    print_table(["Paper's rho (signed, one period), by trend_ratio", *map(str, RATIOS)], rows)
 
 
 def figure_4():

@@ -99,14 +99,22 @@ def rho(truth, estimate, points=500):
     return float(products.max() / np.linalg.norm(a) / np.linalg.norm(b))
 
 
-def atom_rho(truth, atom, signed=True):
-    """The paper's score: the best correlation of any one period of an atom with the true cycle."""
+def _atom_products(truth, atom):
+    """Each one-period part of an atom, and its product with the unit cycle at each phase."""
     cycle = (truth - truth.mean()) / np.linalg.norm(truth - truth.mean())
     parts = np.lib.stride_tricks.sliding_window_view(atom, len(cycle))
-    parts = parts - parts.mean(axis=1, keepdims=True)
-    products = np.fft.irfft(np.fft.rfft(parts) * np.fft.rfft(cycle).conj(), len(cycle))
-    products /= np.linalg.norm(parts, axis=1, keepdims=True)
-    return float((products if signed else np.abs(products)).max())
+    return parts, np.fft.irfft(np.fft.rfft(parts) * np.fft.rfft(cycle).conj(), len(cycle))
+
+
+def atom_rho(truth, atom):
+    """The best signed correlation of any one period of an atom with the true cycle."""
+    parts, products = _atom_products(truth, atom)
+    return float((products.max(axis=1) / parts.std(axis=1)).max() / len(truth) ** 0.5)
+
+
+def papers_rho(truth, atom):
+    """The paper's score: unsigned, and over the norm of the whole atom less its mean."""
+    return float(np.abs(_atom_products(truth, atom)[1]).max() / np.linalg.norm(atom - atom.mean()))
 
 
 def error(signal, estimate, running_mean=False):

@@ -34,6 +34,7 @@ MEASURES = (
         "amplitude",
         "The median peak-to-peak size of the fitted cycles; shrunk, with the published solver.",
         "deg",
+        zero_without_nystagmus=True,
     ),
     MeasureSpec(
         "variance_explained",

@@ -15,7 +15,7 @@ from nystkit_plugins.analysers.csc_pct.summary import variance_explained
 ATOM_CYCLES = 1.5
 """The authors' atom length. The window fades half a cycle of it away."""
 TREND_WEIGHT_CYCLES = 0.03
-"""In amplitudes times samples a cycle: 50 on the paper's mean signal, within the range that works."""
+"""In amplitudes times samples a cycle: 50 on the paper's mean signal, where 30 to 100 work."""
 
 
 def analyse_trace(trace: Trace, parameters: CscPctParameters) -> Output:

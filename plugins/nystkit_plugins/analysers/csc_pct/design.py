@@ -56,12 +56,15 @@ def number_columns(trains: Trains, breaks: Floats, length: int, spacing: float) 
     places = [trains.times, trains.times, knots, np.append(breaks, length)]
     rank = np.argsort(np.argsort(np.concatenate(places), kind="stable"))
     times, levels, spline, pieces = np.split(rank, np.cumsum([len(p) for p in places[:-1]]))
-    count = len(trains.waveforms)
-    shapes = len(rank) + np.arange(count * SHAPE_SIZE).reshape(count, -1)
-    durations = shapes.max() + 1 + np.arange(2 * count).reshape(count, 2)
-    return Columns(
-        times, levels, spline, pieces, shapes, durations, durations.max() + 1 + np.arange(count)
-    )
+    shapes, durations, swings = (len(rank) + c for c in shared_columns(len(trains.waveforms)))
+    return Columns(times, levels, spline, pieces, shapes, durations, swings)
+
+
+def shared_columns(count: int) -> tuple[Indices, Indices, Indices]:
+    """The order of the shapes, durations and swings of `count` waveforms, among themselves."""
+    shapes = np.arange(count * SHAPE_SIZE).reshape(count, -1)
+    durations = shapes.size + np.arange(2 * count).reshape(count, 2)
+    return shapes, durations, shapes.size + durations.size + np.arange(count)
 
 
 def sample_rows(

@@ -8,14 +8,13 @@ from scipy import ndimage
 from nystkit import Floats
 from nystkit.segmentation import Segmentation, segment
 from nystkit.signal.blinks import find_artefacts
-from nystkit.signal.cycle_scale import bin_means
 from nystkit.signal.gaps import runs_to_mask
 from nystkit_plugins.analysers.csc_pct.breaks import break_times, find_shifts, joined_up
 from nystkit_plugins.analysers.csc_pct.coding import CELLS, code
 from nystkit_plugins.analysers.csc_pct.model import Model
 from nystkit_plugins.analysers.csc_pct.quick_phases import snap
 from nystkit_plugins.analysers.csc_pct.refit import Estimate, refit
-from nystkit_plugins.analysers.csc_pct.samples import Grid, as_trace
+from nystkit_plugins.analysers.csc_pct.samples import DIGITS, Grid, as_trace
 from nystkit_plugins.analysers.csc_pct.seeds import first_waveforms
 from nystkit_plugins.analysers.csc_pct.summary import no_nystagmus, summarise
 from nystkit_plugins.analysers.csc_pct.trains import Trains, Waveform
@@ -24,7 +23,7 @@ MIN_RATE_HZ = 250.0
 MIN_SAMPLES_A_CYCLE = 48
 """A trace is averaged down to the higher of these two rates, which resolves a quick phase."""
 SIZE_WINDOW_CYCLES = 7
-"""The median over this many cycles follows a change of amplitude with gaze, but not one odd beat."""
+"""The median over this many cycles follows a change of amplitude with gaze, not one odd beat."""
 USUAL_SDS = 2.0
 """Levels within this many SDs of their median raise no suspicion."""
 FIRST_NOISE = 0.1
@@ -66,21 +65,16 @@ def fit_segmented(
         float(np.nanmean(clean)),
         float(np.median(cycles.amplitude)),
     )
-    y = bin_means((clean - grid.offset) / grid.scale, sampling_rate_hz, grid.rate_hz)
-    if np.isnan(y).mean() > 0.5 + np.isnan(clean).mean():
-        # Losses scattered all over would spoil nearly every bin.
-        grid = attrs.evolve(grid, rate_hz=sampling_rate_hz)
-        y = (clean - grid.offset) / grid.scale
-
+    y = grid.average(clean)
     spans = grid.from_seconds(np.column_stack([cycles.onset_s, cycles.end_s]))
-    period = grid.rate_hz / segmentation.frequency_hz
+    period = round(grid.rate_hz / segmentation.frequency_hz, DIGITS)
     typical = ndimage.median_filter(cycles.amplitude / grid.scale, SIZE_WINDOW_CYCLES)
     problem = _Problem(
         y,
         grid.rate_hz,
         period,
-        float(np.median(np.abs(np.diff(spans) / period - 1))) / 0.6745,
-        np.interp(np.arange(len(y)), spans.mean(axis=1), typical),
+        _variation(np.diff(spans) / period),
+        np.interp(np.arange(len(y)), spans.mean(axis=1), typical.round(DIGITS)),
     )
     shift_spans = np.rint(grid.from_seconds(segmentation.gaze_shifts)).astype(np.intp)
     shifts = runs_to_mask(shift_spans + np.array([0, 1]), len(y))
@@ -113,8 +107,9 @@ class _Problem:
             trains = snap(trains, self.x, self.sizes, self.period / CELLS)
             estimate, shifts = self._round(Estimate(trains, noise), tolerance, steps)
             waveforms, noise = estimate.trains.waveforms, estimate.noise
-        tolerance, steps = LAST_ROUND
-        return self._round(estimate, max(tolerance, USUAL_SDS * estimate.level_spread), steps)[0]
+        least, steps = LAST_ROUND
+        tolerance = min(max(least, USUAL_SDS * estimate.level_spread), tolerance)
+        return self._round(estimate, tolerance, steps)[0]
 
     def _round(
         self, estimate: Estimate, tolerance: float, steps: int
@@ -126,6 +121,11 @@ class _Problem:
         for _ in range(steps):
             estimate = refit(steady, breaks, self.period, estimate)
         return estimate, shifts
+
+
+def _variation(stretches: Floats) -> float:
+    """Their SD, were they log-normal. A high quantile also sees a spell at another frequency."""
+    return float(np.quantile(np.abs(np.log(stretches)), 0.85)) / 1.44
 
 
 def _tamed(trains: Trains) -> Trains:

@@ -2,7 +2,6 @@
 
 import attrs
 import numpy as np
-from scipy import linalg
 
 from nystkit import Floats
 from nystkit.signal.kernel import kernel
@@ -53,13 +52,12 @@ def solve(
 
     border = np.ascontiguousarray(matrix[base[local:] + np.arange(local)[:, None]])
     _eliminate(matrix, base, first, border)
-    corner = np.zeros((shared + targets,) * 2)
-    i, j = np.tril_indices(len(corner))
-    corner[i, j] = corner[j, i] = matrix[base[local + i] + local + j]
+    rest = np.arange(local, size)
+    corner = matrix[base[np.maximum.outer(rest, rest)] + np.minimum.outer(rest, rest)]
     corner -= border.T @ border
 
     precision, pulls = corner[:shared, :shared], corner[:shared, shared:]
-    fitted = linalg.lu_solve(linalg.lu_factor(precision), pulls, check_finite=False)
+    fitted = np.linalg.solve(precision, pulls)
     misfits = np.diag(corner)[shared:] - (pulls * fitted).sum(axis=0)
     unknowns = border[:, shared] - border[:, :shared] @ fitted[:, 0]
     _substitute(matrix, base, first, unknowns)

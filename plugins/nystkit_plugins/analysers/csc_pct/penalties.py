@@ -76,7 +76,8 @@ def penalties(trains: Trains, columns: Columns, period: float) -> list[Penalty]:
 def penalty_rows(penalty: Penalty, roots: Floats, target: int, first_probe: int) -> Rows:
     """The equations of a penalty, given the square root of each difference's weight."""
     count, entries = penalty.columns.shape
-    rows = Rows(*(np.empty((count, entries + 1 + PROBES), kind) for kind in (np.int64, float)))  # type: ignore[arg-type]
+    shape = count, entries + 1 + PROBES
+    rows = Rows(np.empty(shape, np.int64), np.empty(shape))
     rows.columns[:, :entries] = penalty.columns
     rows.columns[:, entries:] = [target, *range(first_probe, first_probe + PROBES)]
     rows.values[:, :entries] = roots[:, None] * penalty.values

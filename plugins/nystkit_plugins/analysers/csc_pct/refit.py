@@ -10,12 +10,14 @@ from nystkit_plugins.analysers.csc_pct.design import (
     Columns,
     number_columns,
     sample_rows,
+    shared_columns,
 )
-from nystkit_plugins.analysers.csc_pct.least_squares import Rows, solve
-from nystkit_plugins.analysers.csc_pct.trains import KNOTS, PHASES, SHAPE_SIZE, Trains, Waveform
+from nystkit_plugins.analysers.csc_pct.least_squares import solve
+from nystkit_plugins.analysers.csc_pct.restraints import restraints
+from nystkit_plugins.analysers.csc_pct.trains import Trains, Waveform
 
-KNOT_SPACING_CYCLES = 0.75
-"""The trend's spline follows up to about 0.4 of the nystagmus' frequency, and cannot reach it."""
+KNOT_SPACING_CYCLES = 0.65
+"""The trend's spline follows up to about half the nystagmus' frequency, and cannot reach it."""
 PARTS_A_CYCLE = 8
 STRAY_LIMITS = (0.004, 0.025)
 """Real cycles stray from their waveform by some share of the amplitude in each of their parts.
@@ -26,8 +28,6 @@ OUTLIER_SDS = 4.0
 OUTLIER_AMPLITUDES = 0.25
 """A sample counts half when it misses by this much more than the noise allows. It is large, so
 that a quick phase which is not yet in place still pulls."""
-MAX_OVERSHOOT = 0.05
-"""A shape that passes its turning points by this share has slid as far as it should."""
 MAX_MOVE = 0.5
 """The furthest that a turning point moves in a step, as a share of its cycle's shorter limb."""
 
@@ -44,8 +44,8 @@ class Estimate:
         What sets the weights of the penalties: see `penalties.SPREADS`.
     trend, residual
         At each sample that the last step used, and NaN elsewhere.
-    errors
-        The standard errors of each waveform's mean period and swing, shape (k, 2).
+    precision
+        The inverse covariance of the shapes, mean durations and swings, for noise of SD 1.
     """
 
     trains: Trains
@@ -53,7 +53,7 @@ class Estimate:
     spreads: Floats = penalties.SPREADS[1]
     trend: Floats | None = None
     residual: Floats | None = None
-    errors: Floats | None = None
+    precision: Floats | None = None
 
     @property
     def timing_spread(self) -> float:
@@ -64,6 +64,15 @@ class Estimate:
     def level_spread(self) -> float:
         """The SD of the more variable turning point, in amplitudes."""
         return float(self.spreads[2:4].max())
+
+    def standard_errors(self, kind: int) -> Floats:
+        """Of one waveform's mean period and mean swing."""
+        assert self.precision is not None
+        _, durations, swings = shared_columns(len(self.trains.waveforms))
+        sums = np.zeros((len(self.precision), 2))
+        sums[durations[kind], 0] = sums[swings[kind], 1] = 1
+        variances = (sums * np.linalg.solve(self.precision, sums)).sum(axis=0)
+        return np.asarray(self.noise * np.sqrt(np.abs(variances)))
 
 
 def refit(x: Floats, breaks: Floats, period: float, estimate: Estimate) -> Estimate:
@@ -82,7 +91,7 @@ def refit(x: Floats, breaks: Floats, period: float, estimate: Estimate) -> Estim
     unchanged = np.zeros(columns.target)
     unchanged[columns.durations] = [waveform.durations for waveform in trains.waveforms]
     unchanged[columns.swings] = [waveform.swing for waveform in trains.waveforms]
-    equations = [samples, _damping(trains, columns, estimate.noise), _anchoring(trains, columns)]
+    equations = [samples, *restraints(trains, columns, estimate.noise)]
     trusts = []
     for index, (term, spread) in enumerate(zip(terms, estimate.spreads, strict=True)):
         differences = term.differences(unchanged)
@@ -104,7 +113,7 @@ def refit(x: Floats, breaks: Floats, period: float, estimate: Estimate) -> Estim
     residual = x - trend - trains.render(np.arange(len(x), dtype=np.float64))
     noise = _noise(residual[used] * np.sqrt(weights[used]), period)
     spreads = penalties.learn_spreads(np.array(squares), misfits[1:])
-    return Estimate(trains, noise, spreads, trend, residual, noise * _errors(columns, precision))
+    return Estimate(trains, noise, spreads, trend, residual, precision)
 
 
 def _noise(residual: Floats, period: float) -> float:
@@ -115,34 +124,6 @@ def _noise(residual: Floats, period: float) -> float:
     excess = max((np.median(np.abs(means)) / 0.6745) ** 2 - variance / part, 0.0)
     stray = np.clip(STRAY_HIDDEN * np.sqrt(excess), *STRAY_LIMITS)
     return float(np.sqrt(variance + part * stray**2))
-
-
-def _damping(trains: Trains, columns: Columns, noise: float) -> Rows:
-    """Pins the ends of each shape, and holds still whatever the data leave open."""
-    roots = np.full(columns.target, 1e-4)
-    shorter = np.array([min(waveform.durations) for waveform in trains.waveforms])
-    roots[columns.times] = noise / shorter[trains.kinds]
-    roots[columns.levels] = roots[columns.shapes] = noise
-    roots[columns.durations] = 1e-6 / shorter[:, None]
-    roots[columns.shapes[:, [0, KNOTS[0] - 1, KNOTS[0], -1]]] = 1e8
-    return Rows(np.arange(columns.target)[:, None], roots[:, None])
-
-
-def _anchoring(trains: Trains, columns: Columns) -> Rows:
-    """Keeps each shape from sliding along its cycles, which fits the samples just as well.
-
-    Only a waveform with a quick phase may slide, until its turning points sit on the corners.
-    """
-    second = np.arange(SHAPE_SIZE) >= KNOTS[0]
-    nearness = np.array([np.abs(1 - PHASES), 1 - np.abs(1 - PHASES)])
-    values = []
-    for waveform in trains.waveforms:
-        shape = waveform.shape
-        slopes = np.where(second, np.roll(shape, -1) - shape, shape - np.roll(shape, 1))
-        slopes[[0, -1]] = 0
-        sliding = waveform.has_quick_phase and np.ptp(shape) < 1 + MAX_OVERSHOOT
-        values.append(nearness * slopes * (0 if sliding else 1e3))
-    return Rows(np.repeat(columns.shapes, 2, axis=0), np.concatenate(values))
 
 
 def _moved(trains: Trains, columns: Columns, unknowns: Floats) -> Trains:
@@ -160,13 +141,3 @@ def _moved(trains: Trains, columns: Columns, unknowns: Floats) -> Trains:
         waveforms.append(Waveform(shape, unknowns[columns.swings[kind]], (out, back)))
     levels = trains.levels + unknowns[columns.levels]
     return attrs.evolve(trains, waveforms=tuple(waveforms), times=times, levels=levels)
-
-
-def _errors(columns: Columns, precision: Floats) -> Floats:
-    count = len(columns.swings)
-    sums = np.zeros((len(precision), count, 2))
-    sums[columns.durations - columns.local, np.arange(count)[:, None], 0] = 1
-    sums[columns.swings - columns.local, np.arange(count), 1] = 1
-    sums = sums.reshape(len(precision), -1)
-    variances = (sums * np.linalg.solve(precision, sums)).sum(axis=0)
-    return np.asarray(np.sqrt(np.abs(variances)).reshape(count, 2))

@@ -1,4 +1,4 @@
-"""The first waveforms, from the cycles of the segmentation, and how many distinct ones there are."""
+"""The distinct waveforms among the segmentation's cycles, from which the fit starts."""
 
 import numpy as np
 from scipy import ndimage

@@ -15,7 +15,8 @@ from nystkit_plugins.analysers.csc_pct.trains import PHASES, Trains, Waveform
 
 MIN_SEEN_SHARE = 0.8
 """Of a cycle's samples, for it to be measured. The rest take their size from their neighbours."""
-MIN_CYCLES = 2
+MIN_CYCLES = 3
+"""Fewer have no median that one odd cycle cannot move."""
 
 
 def no_nystagmus(x: Floats, finding: Literal["absent", "not_assessable"], reason: str) -> Model:
@@ -27,7 +28,7 @@ def no_nystagmus(x: Floats, finding: Literal["absent", "not_assessable"], reason
 def summarise(x: Floats, clean: Floats, grid: Grid, estimate: Estimate) -> Model:
     """Render the two parts at the trace's rate, and measure the cycles that were seen."""
     trains = estimate.trains
-    assert estimate.trend is not None and estimate.errors is not None
+    assert estimate.trend is not None
     first = _seen_cycles(trains, ~np.isnan(estimate.trend))
     if len(first) < MIN_CYCLES:
         return no_nystagmus(x, "not_assessable", "too few cycles are free of gaps and gaze shifts")
@@ -35,7 +36,8 @@ def summarise(x: Floats, clean: Floats, grid: Grid, estimate: Estimate) -> Model
     kinds = kinds[np.argsort(-counts, kind="stable")]
 
     onsets, turns, ends = (trains.times[first + step] for step in range(3))
-    swings = np.ptp(trains.levels[first[:, None] + np.arange(3)], axis=1)
+    # The mean of the two limbs does not depend on the side at which a cycle is cut.
+    swings = np.abs(np.diff(trains.levels[first[:, None] + np.arange(3)])).mean(axis=1)
     reach = np.array([_reach(waveform) for waveform in trains.waveforms])
     cycles = FittedCycles(
         grid.to_seconds(onsets),
@@ -66,7 +68,7 @@ def summarise(x: Floats, clean: Floats, grid: Grid, estimate: Estimate) -> Model
     nystagmus = _blurred(grid.scale * trains.render(times, centred=True), ~used, doubt)
     nystagmus[np.isnan(x)] = np.nan
 
-    period_error, swing_error = estimate.errors[kinds[0]]
+    period_error, swing_error = estimate.standard_errors(kinds[0])
     period_s, period_ci = median_interval(cycles.duration_s, period_error / grid.rate_hz)
     amplitude, amplitude_ci = median_interval(cycles.amplitude, swing_error * grid.scale)
     return Model(

@@ -1,5 +1,7 @@
 """The nystagmus as trains of cycles, each a waveform with its own timing and size."""
 
+import functools
+
 import attrs
 import numpy as np
 from numpy.typing import NDArray
@@ -86,7 +88,7 @@ class Trains:
         """The index of each cycle's first point."""
         return np.flatnonzero(self.sides == 1) - 1
 
-    @property
+    @functools.cached_property
     def edges(self) -> Floats:
         """The times at which a train starts or ends."""
         return self.times[~self.joined | ~np.roll(self.joined, 1)]
