@@ -2,7 +2,7 @@
 
 python -m benchmarks.clinical_accuracy [FIRST_SEED [COUNT]]
 
-Seeds under 1000 served the development.
+Seeds under 2000 served the development.
 """
 
 import sys
@@ -14,6 +14,8 @@ from benchmarks import cohorts
 from benchmarks.timing import cpu_seconds, print_table
 from nystkit.segmentation import segment
 from nystkit.simulation import Behaviour, Oscillation, Tracker, simulate
+from nystkit_plugins.analysers.clinical import ClinicalParameters
+from nystkit_plugins.analysers.clinical.trace import measure_trace
 
 WITH_NYSTAGMUS = {  # and how many times COUNT recordings
     cohorts.clinic: 3,
@@ -97,34 +99,30 @@ def specificity(first_seed, count):
     print_table(["Cohort", "n", "Absent", "Present"], rows)
 
 
-def speed():
-    rows, behaviour = (
-        [],
-        Behaviour(drift_deg=0.3, gaze_shifts_per_min=10, blinks_per_min=10, marked_share=1),
+def _timings_ms(kind, duration_s):
+    """Of the segmentation, and of the clinical measures once it is done."""
+    behaviour = Behaviour(drift_deg=0.3, gaze_shifts_per_min=10, blinks_per_min=10, marked_share=1)
+    made = simulate(
+        Oscillation(kind), Tracker(1000, 0.1), duration_s=duration_s, seed=1, behaviour=behaviour
     )
-    for duration_s in (10, 60, 600, 3600):
-        row = [duration_s]
-        for kind in ("jerk", "pendular", "none"):
-            made = simulate(
-                Oscillation(kind),
-                Tracker(1000, 0.1),
-                duration_s=duration_s,
-                seed=1,
-                behaviour=behaviour,
-            )
-            x = made.recording.trace("left", "x")
-            repeats = 5 if duration_s < 600 else 1
-            row.append(
-                round(
-                    1000
-                    * cpu_seconds(lambda x=x: segment(x, 1000, degrees=True), repeats, repeats > 1)
-                )
-            )
-        rows.append(row)
-    print_table(["Seconds at 1000 Hz", "Jerk, ms", "Pendular, ms", "No nystagmus, ms"], rows)
+    trace = nystkit.Trace(made.recording, "left", "x", nystkit.Context(made.recording))
+    works = (
+        lambda: segment(trace.samples, 1000, degrees=True),
+        lambda: measure_trace(trace, ClinicalParameters()),
+    )
+    return [round(1000 * cpu_seconds(work, 5 if duration_s < 600 else 1)) for work in works]
 
 
-def main(first_seed=1000, count=100):
+def speed():
+    rows = [
+        [kind, duration_s, *_timings_ms(kind, duration_s)]
+        for kind in ("jerk", "none")
+        for duration_s in (10, 60, 600, 3600)
+    ]
+    print_table(["Nystagmus", "Seconds at 1000 Hz", "Segmentation, ms", "Clinical, ms"], rows)
+
+
+def main(first_seed=2000, count=100):
     accuracy(first_seed, count)
     specificity(first_seed, count)
     speed()

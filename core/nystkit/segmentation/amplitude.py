@@ -15,7 +15,9 @@ from nystkit.signal.filters import gaussian
 PEAK_NOISE_SHARE = 1 / 200
 """Turning points are read in a trace smoothed until its noise is this share of a swing."""
 MOST_INFLATION_SD = 3.0
-"""Picking the extremes of noise adds at most this many of its SD to a swing."""
+MANY_CYCLE_SAMPLES = 40
+"""Picking the extremes of noise adds at most that many of its SD to a swing, and less where a cycle
+has fewer samples than this to pick from."""
 CORNER_FIT_SD = 12.0
 CORNER_FIT_CYCLES = 1 / 8
 """The line into a corner spans that many SD of the smoothing that the noise calls for, but no more
@@ -103,7 +105,8 @@ def swing_sizes(found: Oscillation, samples: Samples) -> Floats:
     single = ends @ [np.mean(ways * heights[found.averaged + side]) for side in (0, 1)]
     smoothed = ends @ blurred.curve[[blurred.start, blurred.end]]
     sharp = ends @ _turning_heights(found)
-    inflation = np.clip(single - smoothed, 0, MOST_INFLATION_SD * samples.noise_left(sd))
+    most = MOST_INFLATION_SD * samples.noise_left(sd) * min(1, found.length / MANY_CYCLE_SAMPLES)
+    inflation = np.clip(single - smoothed, 0, most)
     gain = 1 + (sharp - smoothed) / blurred.size
     corrected: Floats = (sizes - inflation).clip(sizes / 2) * gain
     return corrected

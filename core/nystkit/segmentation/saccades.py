@@ -170,14 +170,15 @@ def _at_scale(axes: list[Samples], sd_s: float) -> tuple[list[Saccades], float, 
     usual = median(speed[::step][seen[::step]])
     rounding = max(axis.resolution for axis in axes) / max(1, np.sqrt(2 * np.pi) * sd_s * rate_hz)
     least_peak = max(LEAST_SHARE * float(speed.max()), LEAST_ROUNDING_STEPS * rounding)
-    floor = max(LEAST_SPREAD_SHARE * usual, least_peak / peak)
+    floor = max(LEAST_SPREAD_SHARE * usual, least_peak / peak, np.finfo(float).tiny)
     spread = _running_median(np.where(seen, speed, usual), 2 * step, NOISE_SPAN_S * rate_hz)
     # A saccade also stands out from the slow movement itself, which matters where noise is low.
     spread = np.maximum(np.maximum(spread, floor), np.abs(slow[0]) / peak)
     if len(axes) == 2 and usual:
         # The thresholds are for one direction, and the noisiest one makes the outliers.
         x, y = (v[::step][seen[::step]] for v in fast)
-        spread *= max(median(np.abs(v)) for v in (x, y, (x + y) / 2**0.5, (x - y) / 2**0.5)) / usual
+        noisiest = max(median(np.abs(v)) for v in (x, y, (x + y) / 2**0.5, (x - y) / 2**0.5))
+        spread *= noisiest / usual or 1.0
     across = fast[1] if len(axes) == 2 else np.zeros(len(speed))
     spans = _episodes(fast[0], across, speed, spread, peak, WOBBLE_S * rate_hz)
     starts, ends = spans[spans[:, 1] - spans[:, 0] <= LONGEST_S * rate_hz].T.copy()
