@@ -39,16 +39,17 @@ def draw(seed):
     )
 
 
-def foveation(oscillation, tracker, seed, duration_s=30):
+def foveation(oscillation, tracker, seed, duration_s=30, **window):
     made = simulate(oscillation, tracker, duration_s=duration_s, seed=seed, behaviour=BUSY)
-    return nystkit.analyse(made.recording, ["foveation"])["foveation"]
+    protocol = nystkit.Protocol(analysers={"foveation": window})
+    return nystkit.analyse(made.recording, protocol=protocol)["foveation"]
 
 
-def across_trackers(first_seed):
+def across_trackers(first_seed, **window):
     scores = np.array(
         [
             [
-                foveation(draw(seed), t, seed).measure("nafx").value
+                foveation(draw(seed), t, seed, **window).measure("nafx").value
                 for t in (IDEAL, *TRACKERS.values())
             ]
             for seed in range(first_seed, first_seed + SIGNALS)
@@ -90,4 +91,6 @@ def coverage(first_seed):
 if __name__ == "__main__":
     seed = int(sys.argv[1]) if sys.argv[1:] else 7000
     across_trackers(seed)
+    print("In a fixed window of 1 deg and 10 deg/s:\n")
+    across_trackers(seed, position_limit_deg=1, velocity_limit_deg_s=10)
     coverage(seed)

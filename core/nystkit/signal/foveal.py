@@ -27,8 +27,8 @@ SLOWEST_SHARE = 0.3
 """Noise is read where the eye is slowest: foveations lie there, and quick phases do not."""
 MIN_RATE_HZ = 100.0
 """Below this, quick phases alias into the band that is kept."""
-MAX_VELOCITY_NOISE_DEG_S = 1.7
-"""Past this, noise alone throws a still eye out of the 4 deg/s window 2% of the time."""
+MAX_VELOCITY_NOISE_DEG_S = 1.9
+"""Past this, noise alone throws a still eye out of the 4 deg/s window over 3% of the time."""
 
 
 def foveal_position(x: Floats, sampling_rate_hz: float) -> Floats:

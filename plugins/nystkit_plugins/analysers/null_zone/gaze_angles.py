@@ -88,7 +88,7 @@ def _window_intensities(visits: list[Floats], rate_hz: float, frequency_hz: floa
             width = round(min(POINTS_PER_CYCLE, rate_hz / frequency_hz))
             sizes.append(np.ptp(points[: len(points) // width * width].reshape(-1, width), axis=1))
     pooled = np.concatenate(sizes)
-    return pooled[~np.isnan(pooled)] * frequency_hz
+    return np.asarray(pooled[~np.isnan(pooled)] * frequency_hz)
 
 
 def _nafx(epochs: Floats, spans_s: Floats) -> float:
