@@ -9,7 +9,7 @@ from nystkit.output import Output
 from nystkit.pipeline.protocol import Chain
 from nystkit.plugin.descriptor import resolve
 from nystkit.recording import Axis, Eye, Floats, Recording
-from nystkit.segmentation import Segmentation, SegmentationParameters, segment_eye
+from nystkit.segmentation import Segmentation, SegmentationParameters
 
 
 class Context:
@@ -47,6 +47,8 @@ class Context:
     def segmentation(self, eye: Eye, axis: Axis) -> Segmentation:
         """The cycles and phases of one cleaned trace."""
         if eye not in self._segmentations:
+            from nystkit.segmentation import segment_eye  # A run with nothing to do skips this.
+
             self._segmentations[eye] = segment_eye(self.cleaned, eye, self._parameters)
         return self._segmentations[eye][axis]
 

@@ -1,7 +1,8 @@
-"""The one segmentation into cycles and phases that every analyser shares."""
+"""The one segmentation into cycles and phases that every analyser shares.
 
-from nystkit.segmentation.model import Cycles, Segmentation
-from nystkit.segmentation.parameters import SegmentationParameters
-from nystkit.segmentation.segment import segment, segment_eye
+Names load on first use, so that checking a protocol loads neither scipy nor numba.
+"""
 
-__all__ = ["Cycles", "Segmentation", "SegmentationParameters", "segment", "segment_eye"]
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,4 +1,4 @@
-"""Segments one trace, or all axes of one eye."""
+"""Segments one trace."""
 
 import math
 
@@ -7,14 +7,13 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from nystkit.errors import UsageError
-from nystkit.recording import Axis, Eye, Recording
 from nystkit.segmentation.cycles import with_cycles
 from nystkit.segmentation.finding import NO_RHYTHM, TOO_FEW_CYCLES, objection
 from nystkit.segmentation.levels import with_hidden_shifts
 from nystkit.segmentation.model import Segmentation
 from nystkit.segmentation.oscillation import follow
 from nystkit.segmentation.parameters import SegmentationParameters
-from nystkit.segmentation.saccades import Saccades, find_oblique_saccades, find_saccades
+from nystkit.segmentation.saccades import Saccades, find_saccades
 from nystkit.segmentation.samples import Samples, share_within
 from nystkit.segmentation.search import candidates
 from nystkit.signal.gaps import valid_runs
@@ -32,7 +31,8 @@ MOST_UNSEEN_SHIFT_SHARE = 0.5
 """A gaze shift with more of it missing than this shows only as a jump across a gap."""
 
 
-def _with_shifts(result: Segmentation, shifts: Saccades, samples: Samples) -> Segmentation:
+def with_shifts(result: Segmentation, shifts: Saccades, samples: Samples) -> Segmentation:
+    """The segmentation with these gaze shifts, those that a gap hides set apart."""
     spans = np.column_stack([shifts.starts, shifts.ends]).astype(np.float64)
     seen = share_within(samples.missing, spans[:, 0], spans[:, 1]) <= MOST_UNSEEN_SHIFT_SHARE
     return attrs.evolve(
@@ -100,36 +100,11 @@ def segment(
         if found := follow(candidate, samples, saccades):
             against = objection(found, samples, saccades, parameters, least_size)
             if against is None:
-                return _with_shifts(with_cycles(result, found, samples), found.gaze_shifts, samples)
+                return with_shifts(with_cycles(result, found, samples), found.gaze_shifts, samples)
             objections.append(against)
     doubt = TOO_FEW_CYCLES if TOO_FEW_CYCLES in objections else _cannot_exclude(x, samples, degrees)
     if doubt:
         result = attrs.evolve(result, finding="not_assessable", reason=doubt)
     else:
         result = attrs.evolve(result, finding="absent", reason=[*objections, NO_RHYTHM][0])
-    return _with_shifts(result, with_hidden_shifts(saccades, samples), samples)
-
-
-def segment_eye(
-    recording: Recording, eye: Eye, parameters: SegmentationParameters | None = None
-) -> dict[Axis, Segmentation]:
-    """Segment each recorded axis of one eye.
-
-    Where neither the horizontal nor the vertical trace has nystagmus, their gaze shifts are found
-    in the plane, and so have the same times on both.
-    """
-    rate_hz = recording.sampling_rate_hz
-    found = {
-        axis: segment(
-            recording.trace(eye, axis), rate_hz, parameters, degrees=recording.unit(axis) == "deg"
-        )
-        for of_eye, axis in recording.traces
-        if of_eye == eye
-    }
-    plane: tuple[Axis, Axis] = ("x", "y")
-    if all(axis in found and found[axis].finding == "absent" for axis in plane):
-        x, y = (Samples.of(recording.trace(eye, axis), rate_hz) for axis in plane)
-        oblique = find_oblique_saccades(x, y)
-        for axis, shifts, samples in zip(plane, oblique, (x, y), strict=True):
-            found[axis] = _with_shifts(found[axis], with_hidden_shifts(shifts, samples), samples)
-    return found
+    return with_shifts(result, with_hidden_shifts(saccades, samples), samples)
