@@ -87,7 +87,7 @@ def entropies(seeds):
 
 
 def simulated_entropies(seeds):
-    """The tracker's effect on nystkit's own simulated jerks, with the small saccades of fixation."""
+    """The tracker's effect on nystkit's simulated jerks, with the small saccades of fixation."""
     busy = Behaviour(
         drift_deg=0.5,
         gaze_shifts_per_min=4,
@@ -148,7 +148,7 @@ def real_recording():
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--first-seed", type=int, default=5000, help="Development used under 1000.")
+    parser.add_argument("--first-seed", type=int, default=7000, help="Development used lower ones.")
     parser.add_argument("--runs", type=int, default=48, help="For each kind of signal.")
     options = parser.parse_args()
     seeds = range(options.first_seed, options.first_seed + options.runs)

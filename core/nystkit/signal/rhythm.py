@@ -29,8 +29,8 @@ HUMP_RMS_DEG, HUMP_ABOVE_HZ = 0.1, 0.4
 MIN_SWINGS, MIN_SWINGS_PER_CYCLE = 6, 0.6
 """A sinusoid has two a cycle. Pursuit, and what saccades and blinks leave behind, have a spectrum
 too, but seldom turn back between two gaps."""
-MIN_WHOLE_SWINGS = 4
-"""Swings there and back without a gap. With fewer, the movement may be the lid's at blinks."""
+MIN_WHOLE_CYCLES = 4
+"""Runs of three swings without a gap. With fewer, the movement may be the lid's at blinks."""
 SMOOTH_BAND, JERK_BAND = (0.2, np.inf), (0.6, 1.6)
 """Of the nystagmus's frequency. Smooth swings may ride on a slower rhythm, but quick phases leave
 no doubt about the rate, however widely the beats wander."""
@@ -100,7 +100,10 @@ def oscillation_frequency(
 
 def rhythm_band_hz(segmentation: Segmentation) -> tuple[float, float]:
     """Where the oscillation's own frequency may lie: above its baseline, below its harmonics."""
-    if segmentation.finding != "present":
+    # A frequency that rests on fewer cycles than there are gaze shifts is too doubtful to bind.
+    if segmentation.finding != "present" or len(segmentation.cycles) < len(
+        segmentation.gaze_shifts
+    ):
         return BAND_HZ
     low, high = JERK_BAND if segmentation.family == "jerk" else SMOOTH_BAND
     return low * segmentation.frequency_hz, min(high * segmentation.frequency_hz, BAND_HZ[1])
@@ -114,8 +117,9 @@ def _keeps_swinging(y: Floats, frequency: float, rms: float) -> bool:
     cycles = np.count_nonzero(~np.isnan(y)) * frequency
     if len(swings) < max(MIN_SWINGS, MIN_SWINGS_PER_CYCLE * cycles):
         return False
-    if np.count_nonzero(np.diff(np.cumsum(np.isnan(sides))[swings]) == 0) < MIN_WHOLE_SWINGS:
-        raise NotAssessable("the eye moves, but gaps leave too few whole swings to tell how")
+    stretches = np.cumsum(np.isnan(sides))[swings]
+    if np.count_nonzero(stretches[2:] == stretches[:-2]) < MIN_WHOLE_CYCLES:
+        raise NotAssessable("the eye moves, but gaps leave too few whole cycles to tell how")
     return True
 
 

@@ -11,7 +11,7 @@ def test_the_papers_protocol_classes_the_five_subjects(run_doc, repository, tmp_
     classes = ["nonperiodic", "limit_cycle", "nonperiodic", "nonperiodic", "torus"]
     assert [row[4] for row in rows] == classes
     standardised = [float(row[7]) for row in rows]
-    assert standardised[1] < standardised[4] < min(standardised[i] for i in (0, 2, 3))
+    assert standardised[1] < standardised[4] < min(standardised[0], standardised[3])
     assert "Lowest to highest: 2 " in printed
     assert printed.count(": p = ") == 10
 

@@ -114,6 +114,7 @@ def _recurrence_figure(found: Classification, frequency_hz: float) -> Figure:
         ],
         "Lag (s)",
         "Mismatch (0 repeats, 1 unrelated)",
-        caption="It stays near 0 for an exact cycle, climbs slowly for one with jitter, keeps "
-        "falling back to 0 for a torus, and stays high for a nonperiodic oscillation.",
+        caption="It stays near 0 for an exact cycle, and keeps falling back to 0 for a torus. "
+        "Jitter makes it climb and stay high, as chaos does; those two are told apart by how "
+        f"the cycles vary. {found.explanation}",
     )

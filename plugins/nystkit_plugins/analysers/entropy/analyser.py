@@ -4,12 +4,14 @@ import numpy as np
 import polars as pl
 
 from nystkit import Floats, Measure, NotAssessable, Output, Trace
-from nystkit.figures import Figure, Line
+from nystkit.figures import Band, Figure, Line
 from nystkit.signal.rhythm import NO_OSCILLATION, oscillation_frequency
 from nystkit_plugins.analysers.entropy import EntropyParameters
 from nystkit_plugins.analysers.entropy.published import published_entropy
 from nystkit_plugins.analysers.entropy.standardised import WINDOW_CYCLES, standardised_entropy
 
+NEGLIGIBLE = 0.03
+"""What two trackers may differ by. Drawn as a band, it keeps the axis from magnifying less."""
 COURSE_POINTS = 500
 """Neighbouring windows share nearly all of their samples, so more would add nothing."""
 
@@ -46,13 +48,18 @@ def _standardised(trace: Trace) -> Output:
         "entropy",
         "Entropy over time",
         [
+            Band(
+                times_s[[0, -1]],
+                [found.value - NEGLIGIBLE] * 2,
+                [found.value + NEGLIGIBLE] * 2,
+                name=f"whole trace ± {NEGLIGIBLE:g}",
+            ),
             Line(times_s, course, name=f"windows of {WINDOW_CYCLES} cycles"),
-            Line(times_s[[0, -1]], [found.value] * 2, name="whole trace", role="reference"),
         ],
         "Time (s)",
         "Permutation entropy",
-        caption="Higher is more irregular. Windows lie below the whole trace's value when the "
-        "waveform keeps changing, since each sees only some of its shapes.",
+        caption="Higher is more irregular; changes within the band mean little. Windows lie lower "
+        "when the waveform keeps changing, since each sees only some of its shapes.",
     )
     table = pl.DataFrame({"time_s": times_s, "permutation_entropy": course})
     return Output(measures, {"course": table}, figures=[figure])

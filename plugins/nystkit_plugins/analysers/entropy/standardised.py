@@ -15,8 +15,9 @@ from nystkit_plugins.analysers.entropy.ordinal import (
 
 ORDER = 7
 POINTS_PER_CYCLE = 50
-LAG = POINTS_PER_CYCLE // 10
-"""A tenth of a cycle, so that a pattern always holds a turning point yet fits between blinks."""
+LAG = 6
+"""A pattern then spans 0.72 cycles. A shorter one hardly tells a torus from noise. A longer one
+holds more of the small saccades that only a quiet tracker shows, and fits less between blinks."""
 CUTOFF = 2.0
 """Of the oscillation's frequency. A higher one keeps foveation periods level, so that noise and
 microsaccades order them and a perfectly regular jerk scores like an irregular one."""

@@ -106,20 +106,20 @@ def _count(
     counts: NDArray[np.int32],
 ) -> None:
     zero, last = np.float32(0), np.float32(counts.shape[1] - 1)
+    shuffled = values[:length]
     for row in range(len(counts)):
-        histogram = counts[row]
         for k in range(len(bends)):
-            bend, found = bends[k], cells[k]
-            for i in range(len(found)):
+            bend = bends[k]
+            for i in range(cells.shape[1]):
                 step = values[i + 1] - values[i]
                 square = step * step
                 divisor = step - (values[i + 2] - values[i + 1]) - bend * square
                 estimate = values[i] + square / (divisor if divisor != zero else _TINY)
                 estimate = estimate if estimate > zero else zero
                 estimate = estimate if estimate < last else last
-                found[i] = np.int32(estimate * whole[i])
+                cells[k, i] = np.int32(estimate * whole[i])
         # Counting has a loop of its own, so that the arithmetic above is vectorised.
         for k in range(len(BENDS)):
             for i in range(np.uint64(max(length - 2, 0))):
-                histogram[cells[k, i]] += 1
-        shuffle(values[:length], state)
+                counts[row, cells[k, i]] += 1
+        shuffle(shuffled, state)

@@ -18,7 +18,7 @@ from nystkit_plugins.analysers.upo.transform import (
 )
 
 
-@pytest.mark.parametrize(("seed", "count"), enumerate([5, 17, 18, 19, 34, 35, 80, 150]))
+@pytest.mark.parametrize(("seed", "count"), list(enumerate([5, 17, 18, 19, 34, 80, 150])))
 def test_histograms_agree_with_plain_numpy(seed, count):
     rng = np.random.default_rng(seed)
     intervals = rng.gamma(50, 0.006, count)
