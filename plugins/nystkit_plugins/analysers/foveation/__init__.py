@@ -38,7 +38,7 @@ class FoveationParameters:
     )
     max_noise_error: float = parameter(
         0.016,
-        "NAFX is withheld if noise gives it a larger standard error. The default keeps two "
+        "NAFX is withheld if noise gives it a larger error. The default keeps two "
         "trackers within about 0.03 of each other.",
         above=0,
     )

@@ -28,6 +28,9 @@ NOISE_SHARE_IN_WINDOW = 0.7
 NOISE_BIAS = (0.008, 0.008, 0.0015)
 """How far noise may bias each of the three values, for each deg/s of it. It widens the intervals,
 since no length of recording averages it away."""
+BIASING_NOISE_DEG_S = 1.3
+"""A third of the narrowest velocity limit. Past it, noise also lengthens marginal foveations, by
+its variance, and the scatter alone understates the error."""
 NOISE_SEED = 0
 
 
@@ -138,6 +141,7 @@ def automatic_nafx(
     noisier = (Motion.of(position_deg + s * noise, layout, math.sqrt(2) * allowed) for s in (1, -1))
     changes = [score(m, layout, level, parameters).values[0] - best.values[0] for m in noisier]
     error = math.sqrt(np.square(changes).mean(axis=0) @ layout.cycle_counts**2) / len(scored)
+    error *= max(1, velocity_noise_deg_s / BIASING_NOISE_DEG_S) ** 2
     if error > parameters.max_noise_error:
         raise NotAssessable(
             f"the foveations lie so near the window's edge that noise moves NAFX by {error:.3f}; "
