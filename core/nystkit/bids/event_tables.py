@@ -125,10 +125,15 @@ def read_eye_events(files: EyeFiles, eye: EyeFile) -> list[Event]:
     source = sidecar.keys.get("OnsetSource", sidecar.keys.get("ForeignIndexColumn", "n/a"))
     if source not in ("timestamp", "n/a"):
         raise sidecar.fault("OnsetSource", "timestamp, or n/a if onsets are row numbers")
+    # Onsets that name no source but have a unit of time count from the first sample.
+    named = sidecar.keys.keys() & {"OnsetSource", "ForeignIndexColumn"}
+    own_unit_s = None if named else sidecar.seconds_per_unit("onset")
 
     def placed(event: Event) -> Event:
         time_s = event.onset_s * eye.unit_s
-        if source == "n/a":  # Rows count from 0, and may lie before the first or past the last.
+        if own_unit_s:
+            time_s = eye.start_s + event.onset_s * own_unit_s
+        elif source == "n/a":  # Rows count from 0, and may lie before the first or past the last.
             row = min(max(round(event.onset_s), 0), len(eye.stamps_s) - 1)
             time_s = float(eye.stamps_s[row]) + (event.onset_s - row) / eye.sampling_rate_hz
         side = eye.sidecar.eye if event.kind in _OF_ONE_EYE and "eye" not in table else event.eye

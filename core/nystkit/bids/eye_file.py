@@ -8,6 +8,7 @@ from nystkit.bids.samples import read_samples
 from nystkit.bids.sidecars import ABSENT_KEY, COLUMNS, Sidecar
 from nystkit.errors import InputError
 from nystkit.limits import require_grid
+from nystkit.reading.clock import deduced_time_unit
 from nystkit.reading.grid import TimeGrid, time_grid
 from nystkit.recording import Floats
 from nystkit.units import SECONDS_PER_UNIT
@@ -60,16 +61,6 @@ class EyeFile:
         return round(time_s - self.start_s, 9) if self.start_s else time_s
 
 
-def _unit_s(stamps: Floats, sidecar: Sidecar, rate_hz: float) -> float:
-    if unit_s := sidecar.seconds_per_unit("timestamp"):
-        return unit_s
-    # BIDS need not state it. The candidates lie a thousandfold apart, so the rate tells.
-    steps = np.diff(stamps)
-    periods = float(np.median(steps[steps > 0])) * rate_hz if (steps > 0).any() else 1.0
-    units_s = (SECONDS_PER_UNIT[unit] for unit in ("s", "ms", "us", "ns"))
-    return next((unit_s for unit_s in units_s if periods * unit_s < 30), 1.0)
-
-
 def _recorded(columns: dict[str, Floats], sidecar: Sidecar) -> dict[str, Floats]:
     """Without the columns that only hold the place of an axis, since BIDS demands both."""
     empty = [name for name in _POSITIONS if name in columns and np.isnan(columns[name]).all()]
@@ -94,7 +85,9 @@ def read_eye_file(files: EyeFiles, sidecar: Sidecar) -> EyeFile:
         even_s = np.arange(count, dtype=np.float64) / rate_hz
         if stamps is None or np.isnan(stamps).all():
             return EyeFile(sidecar, columns, rate_hz, even_s, 1.0, None)
-        unit_s = _unit_s(stamps, sidecar, rate_hz)
+        # BIDS need not state the unit.
+        unit_s = sidecar.seconds_per_unit("timestamp")
+        unit_s = unit_s or SECONDS_PER_UNIT[deduced_time_unit(stamps, rate_hz) or "s"]
         stamps_s = stamps if unit_s == 1 else stamps * unit_s
         even_s -= stamps_s
         if np.ptp(even_s) < _EVEN_PERIODS / rate_hz:

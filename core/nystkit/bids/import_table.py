@@ -59,14 +59,18 @@ def _folded(name: str) -> str:
 
 def _path(folder: Path, typed: str) -> Path:
     """A table made on Windows has backslashes, and letter case and accents may be stored apart."""
-    path = folder / typed.replace("\\", "/")
-    if os.path.isfile(path):  # noqa: PTH113 (pathlib raises on a name that is too long)
-        return path
-    near = path.parent.iterdir() if os.path.isdir(path.parent) else ()  # noqa: PTH112
-    alike = [other for other in near if _folded(other.name) == _folded(path.name)]
-    if len(alike) != 1 or not alike[0].is_file():
+    # os.path, since pathlib raises on a name that is too long.
+    path = folder
+    for part in Path(typed.replace("\\", "/")).parts:
+        if os.path.exists(path / part):  # noqa: PTH110
+            path /= part
+            continue
+        near = path.iterdir() if os.path.isdir(path) else ()  # noqa: PTH112
+        alike = [other for other in near if _folded(other.name) == _folded(part)]
+        path = alike[0] if len(alike) == 1 else path / part
+    if not os.path.isfile(path):  # noqa: PTH113
         raise InputError(f"there is no file {typed!r} in {folder}", "Correct its name.")
-    return alike[0]
+    return path
 
 
 def _rows(table: Path) -> dict[int, dict[str, str | None]]:

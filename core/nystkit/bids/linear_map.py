@@ -7,11 +7,17 @@ import attrs
 import numpy as np
 
 from nystkit.bids.sidecars import CALIBRATION_KEY, Sidecar, holder_of
+from nystkit.bids.withholding import withheld
 from nystkit.errors import InputError
 from nystkit.provenance import Step
-from nystkit.recording import Eye, Recording
+from nystkit.recording import Eye, Floats, Recording
 from nystkit.storage.settings import structure
 from nystkit.versions import FORMAT_VERSION, __version__, require_readable
+
+_NO_MAP = (
+    "the calibration has no map for this trace; calibrate with targets along its axis, or "
+    "analyse it in {units} after 'nystkit calibrate --undo'"
+)
 
 
 @attrs.frozen
@@ -56,11 +62,8 @@ class _Entry:
 
 
 def apply_maps(recording: Recording, maps: Sequence[TraceMap]) -> Recording:
-    """The recording in degrees. An x or y trace with neither a map nor degrees becomes missing."""
-    channels = dict(recording.channels)
-    if recording.units != "deg":
-        missing = np.full(recording.sample_count, np.nan)
-        channels |= {f"{e}_{a}": missing for e, a in recording.traces if a != "torsion"}
+    """The recording in degrees. An x or y trace with neither a map nor degrees is withheld."""
+    channels: dict[str, Floats] = {}
     for one in maps:
         degrees = np.full(recording.sample_count, one.offset_deg)
         for channel, gain in one.terms.items():
@@ -68,8 +71,17 @@ def apply_maps(recording: Recording, maps: Sequence[TraceMap]) -> Recording:
         channels[f"{one.eye}_{one.axis}"] = degrees
     parameters = {f"{m.eye}_{m.axis}_error_deg": round(m.error_deg, 3) for m in maps}
     step = Step("calibration", f"nystkit {__version__}", parameters, "A linear map to degrees.")
+    if recording.units != "deg":
+        bare = [
+            (e, a) for e, a in recording.traces if a != "torsion" and f"{e}_{a}" not in channels
+        ]
+        reason = _NO_MAP.format(units=recording.units)
+        recording = withheld(recording, bare, reason)
     return attrs.evolve(
-        recording, units="deg", channels=channels, history=(*recording.history, step)
+        recording,
+        units="deg",
+        channels={**recording.channels, **channels},
+        history=(*recording.history, step),
     )
 
 

@@ -15,7 +15,7 @@ from nystkit.bids.layout import StoredRecording
 from nystkit.bids.linear_map import calibrated
 from nystkit.bids.review import curated
 from nystkit.bids.samples import read_samples
-from nystkit.bids.screen import converted
+from nystkit.bids.screen import NO_DIRECTION, converted, lacks_direction
 from nystkit.bids.sidecars import (
     CALIBRATION_KEY,
     CURATION_KEY,
@@ -24,6 +24,7 @@ from nystkit.bids.sidecars import (
     Sidecar,
     sidecars_of,
 )
+from nystkit.bids.withholding import withheld
 from nystkit.errors import InputError
 from nystkit.events import Event
 from nystkit.limits import require_grid
@@ -162,7 +163,9 @@ def _joined(stored: StoredRecording, sidecars: Sequence[Sidecar]) -> Contents:
         channels = _stimulus(stored, times_s, task) | channels
     events = _all_events(stored, eyes, offsets, task)
     recording = Recording(rate_hz, final, channels, events, _metadata(eyes), sidecars[0].history)
-    return Contents(recording, unconverted, sidecars)
+    unsigned = {s.eye for s in sidecars if lacks_direction(stated, s, task)}
+    vertical = [(eye, axis) for eye, axis in recording.traces if axis == "y" and eye in unsigned]
+    return Contents(withheld(recording, vertical, NO_DIRECTION), unconverted, sidecars)
 
 
 def _require_whole(stored: StoredRecording, file: Path) -> None:

@@ -1,7 +1,7 @@
 """From a tracker's file to a recording, and the parts that readers are built from."""
 
 from nystkit.reading.delimited import TextTable, read_columns
-from nystkit.reading.encoding import read_text
+from nystkit.reading.encoding import read_text, read_utf8
 from nystkit.reading.grid import TimeGrid, time_grid
 from nystkit.reading.inspection import Inspection, inspect_file
 from nystkit.reading.names import meaning as column_meaning
@@ -29,6 +29,7 @@ __all__ = [
     "read_source",
     "read_table",
     "read_text",
+    "read_utf8",
     "screen_to_degrees",
     "time_grid",
     "to_recording",

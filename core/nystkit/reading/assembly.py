@@ -8,6 +8,7 @@ import numpy as np
 from nystkit.errors import InputError
 from nystkit.events import Event
 from nystkit.reading.channel_map import Mapped, is_eye_position, map_channels
+from nystkit.reading.clock import deduced_time_unit
 from nystkit.reading.delimited import TextTable
 from nystkit.reading.grid import RATE_TOLERANCE, TimeGrid, time_grid
 from nystkit.reading.losses import blank_lost, blank_saturated
@@ -16,8 +17,6 @@ from nystkit.reading.scaling import scale_channels
 from nystkit.reading.source import Source
 from nystkit.recording import Floats, Recording
 from nystkit.units import SECONDS_PER_UNIT, canonical_time_unit
-
-_DEDUCIBLE_TIME_UNITS = ("s", "ms", "us", "ns")
 
 
 def _load(source: Source, mapping: dict[str, Mapped]) -> dict[str, Floats]:
@@ -61,16 +60,8 @@ def _time_unit(
             f"{profile.time_unit}",
             "Leave the time unit out, or correct the column's name.",
         )
-    unit = profile.time_unit or stated
-    if unit:
+    if unit := profile.time_unit or stated or (rate and deduced_time_unit(times, rate)):
         return unit
-    # These units lie a thousandfold apart, so a known rate leaves only one of them possible.
-    steps = np.diff(times[np.isfinite(times)])
-    if rate and (steps > 0).any():
-        step = np.median(steps[steps > 0])
-        for unit in _DEDUCIBLE_TIME_UNITS:
-            if 1 / 30 < step * SECONDS_PER_UNIT[unit] * rate < 30:
-                return unit
     raise InputError(
         f"it does not give the unit of the time column {mapped.column!r}",
         "Give --time-unit: s, ms, us, ns, or samples for a counter.",
@@ -79,11 +70,10 @@ def _time_unit(
 
 def _require_rate(rate: float | None, source: Source) -> float:
     if rate is None:
+        other_way = "" if "time" in source.channels else ", or a time column: --channel time=COLUMN"
         raise InputError(
             "it does not give the sampling rate",
-            " ".join(
-                ["Give --rate in Hz, or a time column: --channel time=COLUMN.", *source.notes]
-            ),
+            " ".join([f"Give --rate in Hz{other_way}.", *source.notes]),
         )
     return rate
 

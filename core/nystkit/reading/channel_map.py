@@ -1,11 +1,14 @@
 """Decides which column holds which channel, from what the user and the file say."""
 
+import re
+
 import attrs
 
 from nystkit.errors import InputError
-from nystkit.reading.names import find_column, meaning, unknown_column
+from nystkit.reading.names import find_column, meaning, simplified, unknown_column
 from nystkit.reading.profile import Profile
 from nystkit.reading.source import Source
+from nystkit.recording import EYES
 
 LEFT_OUT = "none"
 """In place of a column, for a channel that is not wanted."""
@@ -50,6 +53,20 @@ def _mapped(source: Source, wanted: str) -> Mapped:
     return Mapped(column, -1 if turned else 1, unit)
 
 
+def _has_direction(channel: str, mapped: Mapped, source: Source, profile: Profile) -> bool:
+    """Rows of pixels mostly count downward, so a title such as ``L POR Y [px]`` gives no sign."""
+    in_rows = channel.endswith("_y") and (mapped.unit or profile.units) == "px"
+    as_ours = simplified(meaning(mapped.column).stem).endswith(simplified(channel))
+    origin = profile.screen.origin or source.screen.origin
+    return source.signs_known and bool(origin or as_ours or not in_rows)
+
+
+def _option(channel: str, mapped: Mapped) -> str:
+    """The option that names a column, quoted in the way that every shell takes."""
+    pair = f"{channel}={'-' * (mapped.sign < 0)}{mapped.column}"
+    return f"--channel {pair}" if re.fullmatch(r"[\w=.:-]+", pair) else f'--channel "{pair}"'
+
+
 def map_channels(source: Source, profile: Profile) -> dict[str, Mapped]:
     """The column of each channel. If the user names any eye position, only those are taken."""
     chosen = {
@@ -66,7 +83,7 @@ def map_channels(source: Source, profile: Profile) -> dict[str, Mapped]:
         if len(columns) > 1:
             raise InputError(
                 f"the columns {' and '.join(map(repr, columns[:4]))} could each be {channel}",
-                f"Choose one, as in --channel {channel}={columns[0]!r}.",
+                f"Choose one, as in {_option(channel, _mapped(source, columns[0]))}.",
             )
         chosen[channel] = _mapped(source, columns[0])
 
@@ -88,12 +105,19 @@ def map_channels(source: Source, profile: Profile) -> dict[str, Mapped]:
                 "Correct the profile.",
             )
     stated = {*profile.channels, *profile.signs, *profile.calibration}
-    unsigned = [c for c in chosen if is_eye_position(c) and c not in stated]
-    if unsigned and not source.signs_known:
+    eyes = {channel: mapped for channel, mapped in chosen.items() if is_eye_position(channel)}
+    unsigned = [
+        channel
+        for channel, mapped in eyes.items()
+        if channel not in stated and not _has_direction(channel, mapped, source, profile)
+    ]
+    if unsigned:
+        options = " ".join(_option(c, m) for c, m in chosen.items() if c.startswith(EYES))
         raise InputError(
             f"the direction of {', '.join(unsigned)} depends on the set-up, and is not given",
-            f"State each under [signs] in a profile, as in {unsigned[0]} = 1 (or -1): "
-            f"`nystkit inspect FILE` drafts one.{notes}",
+            f"If each grows to the right or upward, give {options}; if not, put a minus before "
+            "its column. Or state each under [signs] in a profile: `nystkit inspect FILE` drafts "
+            f"one.{notes}",
         )
     return {
         channel: attrs.evolve(mapped, sign=mapped.sign * profile.signs.get(channel, 1))

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nystkit.recording import Floats
+from nystkit.units import SECONDS_PER_UNIT
 
 GAP_STEPS = 1.75
 """A step this many times the usual one has lost a frame: nearer to two steps than jitter comes."""
@@ -16,6 +17,8 @@ MIN_ROUNDED_SHARE = 0.1
 """Steps of two ticks that are rarer than this are lost frames, not a slower rate, rounded."""
 STRAIGHT_PERIODS = 0.3
 """Times that scatter less than this about a line may belong to samples at one even rate."""
+EXACT_PERIODS = 1e-4
+"""Times this close to a line are that line, but for the rounding of floats."""
 CROWDED_STEPS = 0.7
 """Straight after a gap, a step this much shorter than the next ones is a queue emptying."""
 QUEUEING_SHARE = 0.2
@@ -74,6 +77,23 @@ class Runs:
 def _row_squares(lengths: NDArray[np.intp]) -> Floats:
     count = lengths.astype(np.float64)
     return count * (count**2 - 1) / 12
+
+
+def deduced_time_unit(stamps: Floats, sampling_rate_hz: float) -> str | None:
+    """These units lie a thousandfold apart, so a known rate leaves only one of them possible."""
+    steps = np.diff(stamps[np.isfinite(stamps)])
+    periods = np.median(steps[steps > 0]) * sampling_rate_hz if (steps > 0).any() else 0
+    units = ("s", "ms", "us", "ns")
+    return next((unit for unit in units if 1 / 30 < periods * SECONDS_PER_UNIT[unit] < 30), None)
+
+
+def even_period(times: Floats) -> float | None:
+    """The step of times from 0 that lie on one straight line, or None if they do not."""
+    period = float(times[-1]) / (len(times) - 1)
+    line = np.arange(len(times), dtype=np.float64)
+    line *= period
+    line -= times
+    return period if np.ptp(line) < EXACT_PERIODS * period else None
 
 
 def resolution(steps: Floats) -> float:

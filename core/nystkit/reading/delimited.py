@@ -11,7 +11,7 @@ import numpy as np
 import polars as pl
 
 from nystkit.errors import InputError
-from nystkit.reading.encoding import read_text
+from nystkit.reading.encoding import read_utf8
 from nystkit.reading.layout import SPACES, find_layout
 from nystkit.reading.names import find_column, unknown_column
 from nystkit.reading.numbers import parse_clock_times, parse_numbers
@@ -31,7 +31,7 @@ class TextTable(Mapping[str, Floats]):
     Parameters
     ----------
     text
-        With a line feed at each line end, as `read_text` gives it.
+        With a line feed at each line end, as `read_text` or `read_utf8` gives it.
     title
         A regular expression that only the header line holds, for a table that is mostly words.
     names
@@ -47,18 +47,19 @@ class TextTable(Mapping[str, Floats]):
 
     def __init__(
         self,
-        text: str,
+        text: str | bytes,
         *,
         title: str | None = None,
         names: Sequence[str] | None = None,
         first_line: int = 1,
     ) -> None:
-        self._layout = find_layout(text, title, names)
+        data = text if isinstance(text, bytes) else text.encode(errors="replace")
+        self._layout = find_layout(data, title, names)
         start = 0
         for _ in range(self._layout.lines_above):
-            start = text.find("\n", start) + 1 or len(text)
-        self.preamble = text[:start]
-        self._body = text[start:].encode(errors="replace")
+            start = data.find(b"\n", start) + 1 or len(data)
+        self.preamble = data[:start].decode()
+        self._body = data[start:]
         self._first_line = first_line + self._layout.lines_above
         self._numbers: dict[str, Floats] = {}
 
@@ -76,7 +77,7 @@ class TextTable(Mapping[str, Floats]):
 
     def load(self, names: Iterable[str]) -> list[Floats]:
         """Several columns as numbers, in one pass over the text."""
-        wanted = [self._exact(name) for name in names]
+        wanted = [self.title(name) for name in names]
         self.preload(wanted)
         for name in (name for name in wanted if name not in self._numbers):
             cells = self.words(name)
@@ -91,7 +92,7 @@ class TextTable(Mapping[str, Floats]):
 
     def preload(self, names: Iterable[str]) -> None:
         """Parse columns together if the table is regular, so that looking them up is quick."""
-        wanted = {self._exact(name) for name in names} - self._numbers.keys()
+        wanted = {self.title(name) for name in names} - self._numbers.keys()
         new = [name for name in self if name in wanted]
         # The parser would take a point for a decimal mark too, where it may group thousands.
         pointed = (
@@ -103,20 +104,21 @@ class TextTable(Mapping[str, Floats]):
 
     def clock_times(self, name: str) -> Floats | None:
         """A column of times such as ``14:05:09.017`` in seconds, or None if it holds others."""
-        if self._exact(name) in self._numbers or b":" not in self._body[:4096]:
+        if self.title(name) in self._numbers or b":" not in self._body[:4096]:
             return None
         seconds = parse_clock_times(self.words(name))
         return None if seconds is None else seconds.to_numpy()
 
     def words(self, name: str) -> pl.Series:
         """A column as text, without quotes and outer spaces."""
-        name = self._exact(name)
+        name = self.title(name)
         if (table := self._read_plainly([name], pl.String)) is not None:
             return table[name].str.strip_chars(" \t").fill_null("")
         cells = self._cells["cells"].list.get(self._layout.names.index(name), null_on_oob=True)
         return cells.str.strip_chars(' \t"').fill_null("").alias(name)
 
-    def _exact(self, name: str) -> str:
+    def title(self, name: str) -> str:
+        """A column's name as the table spells it."""
         found = find_column(name, self._layout.names)
         if found is None:
             raise unknown_column(name, self._layout.names)
@@ -223,4 +225,4 @@ class TextTable(Mapping[str, Floats]):
 
 def read_columns(path: str | PathLike[str], *, title: str | None = None) -> TextTable:
     """The columns of a delimited text file. See `TextTable`."""
-    return TextTable(read_text(Path(path)), title=title)
+    return TextTable(read_utf8(Path(path)), title=title)

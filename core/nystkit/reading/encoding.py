@@ -10,30 +10,38 @@ from nystkit.limits import MAX_FILE_BYTES, require_size
 
 # What Windows, spreadsheets and trackers write. Among more, a lone degree sign is anyone's guess.
 _ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
-_JUDGED_CHARACTERS = 4096
+_JUDGED_BYTES = 4096
 _MAX_CONTROL_SHARE = 0.02
 """Control characters make up a tenth of random bytes, and are stray ones in text."""
 
 
-def decode(content: bytes) -> str | None:
+def as_utf8(content: bytes) -> bytes | None:
     """The text, with a line feed at each line end and no DOS end mark, or None if it is binary."""
-    # A table of numbers looks like a mess to the detector, so no amount of mess rules it out.
-    match = charset_normalizer.from_bytes(content, cp_isolation=_ENCODINGS, threshold=10.0).best()
-    if match is None:
+    # ASCII is UTF-8 already, and converting it would take as long as parsing its numbers.
+    if not content.isascii() or b"\0" in content[:_JUDGED_BYTES]:
+        # A table of numbers looks like a mess to the detector, so no amount of mess rules it out.
+        found = charset_normalizer.from_bytes(content, cp_isolation=_ENCODINGS, threshold=10.0)
+        if (match := found.best()) is None:
+            return None
+        content = str(match).lstrip("\ufeff").encode(errors="replace")
+    text = content.rstrip(b"\x1a\0")
+    start = text[:_JUDGED_BYTES]
+    if len(re.findall(rb"[\0-\x08\x0e-\x1f]", start)) > _MAX_CONTROL_SHARE * len(start):
         return None
-    text = str(match).lstrip("\ufeff").rstrip("\x1a\0")
-    start = text[:_JUDGED_CHARACTERS]
-    if len(re.findall(r"[\0-\x08\x0e-\x1f]", start)) > _MAX_CONTROL_SHARE * len(start):
-        return None
-    if "\r" not in text:
+    if b"\r" not in text:
         return text
-    return text.replace("\r", "") if re.match(r"[^\r\n]*\r*\n", text) else text.replace("\r", "\n")
+    return text.replace(b"\r", b"" if re.match(rb"[^\r\n]*\r*\n", text) else b"\n")
+
+
+def read_utf8(file: Path, max_bytes: int = MAX_FILE_BYTES) -> bytes:
+    """What `read_text` gives, as UTF-8 bytes, which saves a large file two copies."""
+    require_size(file, max_bytes)
+    text = as_utf8(file.read_bytes())
+    if text is None:
+        raise InputError("it is not a text file", "Export it as CSV or tab-separated text.", file)
+    return text
 
 
 def read_text(file: Path, max_bytes: int = MAX_FILE_BYTES) -> str:
     """A whole text file in UTF-8, UTF-16 or Windows-1252, with a line feed at each line end."""
-    require_size(file, max_bytes)
-    text = decode(file.read_bytes())
-    if text is None:
-        raise InputError("it is not a text file", "Export it as CSV or tab-separated text.", file)
-    return text
+    return read_utf8(file, max_bytes).decode()

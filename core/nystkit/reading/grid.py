@@ -12,6 +12,7 @@ from nystkit.limits import require_grid
 from nystkit.reading.clock import (
     STRAIGHT_PERIODS,
     Runs,
+    even_period,
     find_gaps,
     jitter_is_in_signals,
     late_rows,
@@ -135,6 +136,15 @@ def time_grid(
         return TimeGrid(rate, rate, start_s, 1 / rate, rows, np.zeros(1), np.zeros(0, np.bool_))
 
     tick = resolution(np.diff(times))
+    used = slice(None) if len(rows) == len(stamps) else rows
+    if measured := even_period(times):
+        rate, period = _grid_rate(measured, sampling_rate_hz, tick / times[-1])
+        if period == measured:
+            require_grid(len(times), rate)
+            positions = np.arange(len(times), dtype=np.float64)
+            gaps = np.zeros(len(times) - 1, np.bool_)
+            return TimeGrid(rate, _shown_hz(measured), start_s, period, used, positions, gaps)
+
     runs = rounded_runs(times, tick, 1 / sampling_rate_hz if sampling_rate_hz else None)
     if runs is None:
         times, rows, gaps = _trusted_rows(times, rows, tick)
@@ -156,7 +166,11 @@ def time_grid(
     used = slice(None) if len(rows) == len(stamps) else rows
     steady = _steady_runs(times, runs, period, tick, (x[used] for x in signals))
     positions = _positions(times, runs, period, steady)
-    return TimeGrid(rate, float(f"{1 / measured:.7g}"), start_s, period, used, positions, gaps)
+    return TimeGrid(rate, _shown_hz(measured), start_s, period, used, positions, gaps)
+
+
+def _shown_hz(period_s: float) -> float:
+    return float(f"{1 / period_s:.7g}")
 
 
 def _require_forward(

@@ -17,8 +17,12 @@ SPACES = " "
 MAX_COLUMNS = 2000
 """Wide exports have a few hundred columns. More means that signals lie along the rows."""
 _LOOKED_AT_LINES = 400
-_LOOKED_AT_CHARACTERS = 2**20
+_LOOKED_AT_BYTES = 2**20
 _BODY_LINES = 30
+_DIGIT = re.compile(r"\d")
+_NUMBER_FIRST = re.compile(r'[\s"]*([-+.,\d]|nan)', re.IGNORECASE)
+# A spreadsheet's #N/A or #DIV/0! is a cell.
+_COMMENT = re.compile(r"\s*[#%](?!N/?[AV]\b|[A-Z/0]+[!?])")
 _CELL_LIKE = r"\d[.,]\d|#[A-Z/0]+[!?]"
 
 
@@ -44,8 +48,7 @@ def split_line(line: str, separator: str) -> list[str]:
 
 
 def _is_comment(line: str) -> bool:
-    # A spreadsheet's #N/A or #DIV/0! is a cell.
-    return bool(re.match(r"\s*[#%](?!N/?[AV]\b|[A-Z/0]+[!?])", line))
+    return bool(_COMMENT.match(line))
 
 
 def _separator(body: Sequence[str], first_line: str) -> str:
@@ -129,17 +132,19 @@ def _header(
     return found[-1] if found else None
 
 
-def find_layout(text: str, title: str | None = None, names: Sequence[str] | None = None) -> Layout:
-    """Find the table of numbers in a text. `TextTable` describes the parameters."""
-    lines = text[:_LOOKED_AT_CHARACTERS].split("\n", _LOOKED_AT_LINES)
-    if len(lines) > _LOOKED_AT_LINES or (len(text) > _LOOKED_AT_CHARACTERS and len(lines) > 1):
+def find_layout(
+    text: bytes, title: str | None = None, names: Sequence[str] | None = None
+) -> Layout:
+    """Find the table of numbers in UTF-8 text. `TextTable` describes the parameters."""
+    lines = text[:_LOOKED_AT_BYTES].decode(errors="ignore").split("\n", _LOOKED_AT_LINES)
+    if len(lines) > _LOOKED_AT_LINES or (len(text) > _LOOKED_AT_BYTES and len(lines) > 1):
         lines.pop()
     filled = [line for line in lines if line.strip(' \t,;|"') and not _is_comment(line)]
-    body = [line for line in filled if re.search(r"\d", line)][-_BODY_LINES:]
+    body = list(filter(_DIGIT.search, filled))[-_BODY_LINES:]
     if not body:
         raise InputError("it holds no rows of numbers", "Check that the export is complete.")
     body = body[len(body) // 2 :] if len(body) < _BODY_LINES else body
-    worded = [line for line in filled if not re.match(r'[\s"]*([-+.,\d]|nan)', line, re.I)]
+    worded = [line for line in filled if not _NUMBER_FIRST.match(line)]
     separator = _separator(body, worded[-1] if worded else "0")
     rows = [split_line(line, separator) for line in body]
     width = Counter(map(len, rows)).most_common(1)[0][0]

@@ -1,5 +1,6 @@
 """What a column's name says: its channel and its unit."""
 
+import functools
 import re
 import unicodedata
 from collections.abc import Sequence
@@ -55,6 +56,7 @@ def _channel(stem: str) -> str | None:
     return _CHANNELS.get(_FILLERS.sub("", simplified(stem)))
 
 
+@functools.lru_cache(maxsize=4096)
 def meaning(name: str) -> Meaning:
     """Read a name such as ``left_x_deg``, ``Right eye horizontal (°)`` or ``Time [ms]``.
 

@@ -16,7 +16,7 @@ from nystkit.plugin.reader import Head, Reader
 from nystkit.plugin.registry import Installed, installed_plugins
 from nystkit.provenance import Step
 from nystkit.reading.assembly import assemble
-from nystkit.reading.encoding import decode
+from nystkit.reading.encoding import as_utf8
 from nystkit.reading.profile import Profile, load_profile, profile_from_table
 from nystkit.reading.source import Source
 from nystkit.recording import Recording
@@ -30,7 +30,7 @@ def read_head(file: Path) -> Head:
     """The start of a file, as readers are shown it."""
     with file.open("rb") as stream:
         data = stream.read(HEAD_BYTES)
-    return Head(file, data, decode(data) or "")
+    return Head(file, data, (as_utf8(data) or b"").decode())
 
 
 def choose_reader(file: Path) -> Installed[Reader]:

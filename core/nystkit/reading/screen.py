@@ -1,6 +1,6 @@
 """A flat screen, and the angles of places on it."""
 
-from typing import Literal
+from typing import Literal, TypeAlias
 
 import attrs
 import numpy as np
@@ -9,6 +9,7 @@ from nystkit.errors import InputError
 from nystkit.plugin.descriptor import parameter
 from nystkit.recording import Floats
 
+Origin: TypeAlias = Literal["top-left", "bottom-left", "centre"]
 METRES_PER_UNIT = {"mm": 1e-3, "cm": 1e-2, "m": 1.0}
 SCREEN_UNITS = ("px", *METRES_PER_UNIT)
 
@@ -25,7 +26,7 @@ class Screen:
     height_m: float | None = parameter(None, "The picture's height in metres.", above=0, at_most=10)
     width_px: float | None = parameter(None, "The picture's width in pixels.", above=0)
     height_px: float | None = parameter(None, "The picture's height in pixels.", above=0)
-    origin: Literal["top-left", "bottom-left", "centre"] | None = parameter(
+    origin: Origin | None = parameter(
         None, "Where x and y are 0. From top-left y grows downward; from the others, upward."
     )
 

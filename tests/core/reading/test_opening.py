@@ -116,7 +116,7 @@ def test_gains_codes_and_saturation():
 
 
 def test_only_both_axes_at_the_origin_are_lost():
-    found = recording({"lh_px": [0, 0, 1], "lv_px": [0, 1, 0]}, missing_at_origin=True)
+    found = recording({"left_x_px": [0, 0, 1], "left_y_px": [0, 1, 0]}, missing_at_origin=True)
     np.testing.assert_array_equal(found.trace("left", "x"), [np.nan, 0, 1])
 
 

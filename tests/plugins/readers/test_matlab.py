@@ -75,7 +75,7 @@ def test_v73(tmp_path):
     ids=["size", "nesting"],
 )
 def test_v73_past_the_limits(tmp_path, fill):
-    with pytest.raises(InputError, match="past the limits"):
+    with pytest.raises(InputError, match="past the limit"):
         nystkit.read(save_v73(tmp_path / "f.mat", fill))
 
 
@@ -89,5 +89,5 @@ def test_v5_past_the_limits(tmp_path):
     packed = zlib.compress(struct.pack("<II", 14, 2**32 - 8) + bytes(100))
     header = (tmp_path / "f.mat").read_bytes()[:128]
     (tmp_path / "f.mat").write_bytes(header + struct.pack("<II", 15, len(packed)) + packed)
-    with pytest.raises(InputError, match="unpacks to over"):
+    with pytest.raises(InputError, match="unpacks past the limit"):
         nystkit.read(tmp_path / "f.mat")

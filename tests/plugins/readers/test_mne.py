@@ -51,7 +51,7 @@ def test_a_fif_file_whose_tags_run_in_a_circle(tmp_path):
     content = bytearray(file.read_bytes())
     content[68:72] = (36).to_bytes(4, "big")  # The third tag leads back to the second.
     file.write_bytes(content)
-    with pytest.raises(InputError, match="damaged FIF"):
+    with pytest.raises(InputError, match="damaged or incomplete FIF"):
         nystkit.read(file)
 
 

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
-from urllib.request import url2pathname
 
 from nystkit.bids.dataset import DESCRIPTION, read_description
 from nystkit.bids.layout import StoredRecording, find_recordings
@@ -77,6 +76,8 @@ def _is_found(source: str, root: Path, links: Mapping[str, Any]) -> bool:
     link = urlsplit(links[dataset] if dataset else ".")
     if link.scheme not in ("", "file"):
         return True
+    from urllib.request import url2pathname  # It loads ssl and http, which import does not need.
+
     base = root / url2pathname(link.path)
     return not base.is_dir() or (base / path).exists() or (base / path).is_symlink()
 

@@ -48,7 +48,7 @@ def nystkit_readers() -> list[Reader]:
     return [
         Reader(
             name="chronos",
-            summary="Chronos (C-ETD) text files, with torsion. The profile gives rate and signs.",
+            summary="Chronos (C-ETD) text files, with torsion. You give the rate and signs.",
             recognises=_recognises,
             read=f"{__name__}.eyes:read",
             parameters=ChronosParameters,

@@ -11,7 +11,7 @@ import attrs
 import numpy as np
 
 from nystkit import Floats, InputError
-from nystkit.reading import TextTable, read_text
+from nystkit.reading import TextTable, read_utf8
 from nystkit_plugins.readers.chronos import RECORDED_BLOCKS, ChronosParameters
 
 NOT_RECORDED = -777
@@ -77,7 +77,7 @@ def _torsion(angles: Floats, correlations: Floats, min_correlation: float) -> Fl
 
 def read_eye_file(path: Path, parameters: ChronosParameters) -> EyeFile:
     """Read one file. Of a frame that occurs twice, the later copy is kept."""
-    table = TextTable(read_text(path), names=())
+    table = TextTable(read_utf8(path), names=())
     if len(table) < 4 or len(table) % 2:
         raise InputError(
             f"its rows have {len(table)} numbers, not four and then two for each iris segment",

@@ -29,7 +29,7 @@ def nystkit_readers() -> list[Reader]:
     return [
         Reader(
             name="eyefant",
-            summary="An EyeFant text export. The profile gives the channels and units.",
+            summary="An EyeFant text export. You give the channels and units.",
             recognises=lambda head: bool(SIGNAL_COUNT.search(head.text[:1024])),
             read=f"{__name__}.export:read",
             parameters=EyefantParameters,

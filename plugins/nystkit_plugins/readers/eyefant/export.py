@@ -14,6 +14,8 @@ SAMPLING_RATE_HZ = 1000.0
 FAST_ROWS = 8
 """A seventh signal is sampled this many times as fast, and the export has a row for each."""
 _MIN_CHANGES = 20
+_MILLISECONDS = (1e-3, 1.0, 1e3, 1e4, 1e6)
+"""One millisecond in s, ms, us, 100 ns and ns."""
 _NOTE = (
     "EyeFant's order of signals, their units and their signs are not documented. With six or seven "
     "signals, the third to the sixth are likely to be the eyes."
@@ -45,13 +47,14 @@ def _names(preamble: str, count: int) -> list[str]:
     return names if worded else [f"signal {number}" for number in range(1, count + 1)]
 
 
-def _sample_numbers(stamps: Floats) -> Floats | None:
-    """The first field may be a time or a counter. Either shows where samples were lost."""
+def _sample_numbers(stamps: Floats) -> tuple[Floats, float] | None:
+    """The first field may be a time or a counter. Either shows lost samples, given its step."""
     steps = np.diff(stamps)
     if not len(steps) or not (steps > 0).all():
         return None
-    numbers: Floats = np.rint((stamps - stamps[0]) / np.median(steps))
-    return numbers if (np.diff(numbers) > 0).all() else None
+    step = float(np.median(steps))
+    numbers: Floats = np.rint((stamps - stamps[0]) / step)
+    return (numbers, step) if (np.diff(numbers) > 0).all() else None
 
 
 def read(path: Path, parameters: EyefantParameters) -> Source:
@@ -82,16 +85,24 @@ def read(path: Path, parameters: EyefantParameters) -> Source:
     rows = slice((first or 0) % step, None, step)
     names = _names(table.preamble[stated.end() :], len(signals))
     columns = {name: x[rows] for name, x in zip(names, signals, strict=True)}
-    channels = {}
-    if (numbers := _sample_numbers(stamps[rows])) is not None:
-        columns["sample number"] = numbers
+    channels, notes = {}, [_NOTE]
+    rate: float | None = SAMPLING_RATE_HZ
+    if counted := _sample_numbers(stamps[rows]):
+        columns["sample number"], stamp_step = counted
         channels["time"] = "sample number"
+        if not np.isclose(stamp_step, [step, *_MILLISECONDS], rtol=0.03).any():
+            rate = None
+            notes = [
+                f"Its first field steps by {stamp_step:.6g} for each sample of {step} row(s), "
+                "which is neither a count of rows nor the usual millisecond.",
+                *notes,
+            ]
     return Source(
         columns,
         channels=channels,
         time_unit="samples",
-        sampling_rate_hz=SAMPLING_RATE_HZ,
+        sampling_rate_hz=rate,
         signs_known=False,
         metadata={"Manufacturer": "Ober Consulting", "ManufacturersModelName": "EyeFant"},
-        notes=[_NOTE],
+        notes=notes,
     )

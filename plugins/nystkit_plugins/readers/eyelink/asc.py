@@ -1,31 +1,37 @@
 """Splits an .asc file into its blocks of samples and its other lines."""
 
 import contextlib
+import itertools
 import re
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import attrs
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from nystkit import Floats, InputError
-from nystkit.reading import parse_numbers, read_text
+from nystkit.reading import parse_numbers, read_utf8
 from nystkit_plugins.readers.eyelink.model import Block, Contents
 
 _KINDS = ("GAZE", "HREF", "PUPIL")
 _LOST = [" " * spaces + "." for spaces in range(8)]
 _FLAGS = r"^[.ICR]{3,5}$"
+_OTHER_LINE = re.compile(rb"\n(?![0-9])")
+_BATCH_BYTES = 2**22
+"""Rows are joined and parsed about this much at a time, so that the same memory serves again."""
 
 
 @attrs.define
 class _OpenBlock:
-    """A block as its lines come in. Each piece is a stretch of rows with its line numbers."""
+    """A block as its lines come in. Each piece is where a stretch of rows starts and stops."""
 
     eyes: tuple[str, ...]
     kind: str = "GAZE"
     sampling_rate_hz: float | None = None
     event_eyes: set[str] = attrs.field(factory=set)
-    pieces: list[tuple[range, bytes | memoryview]] = attrs.field(factory=list)
+    pieces: list[tuple[int, int]] = attrs.field(factory=list)
 
 
 def _eyes(words: list[str]) -> tuple[str, ...]:
@@ -37,11 +43,16 @@ def _rate(words: list[str]) -> float | None:
     return (float(stated[1].replace(",", ".")) or None) if stated else None
 
 
-def _regular_values(rows: bytes, width: int) -> Floats | None:
+def _rows(data: bytes, pieces: Iterable[tuple[int, int]]) -> bytes:
+    view = memoryview(data)
+    return b"".join(view[start:stop] for start, stop in pieces)
+
+
+def _regular_table(rows: bytes, width: int) -> pl.DataFrame | None:
     """The first columns of rows as the converter writes them, or None if they are not so."""
     first = rows[: rows.find(b"\n")].count(b"\t") + 1
     with contextlib.suppress(pl.exceptions.PolarsError):
-        table = pl.read_csv(
+        return pl.read_csv(
             rows,
             has_header=False,
             separator="\t",
@@ -51,13 +62,25 @@ def _regular_values(rows: bytes, width: int) -> Floats | None:
             quote_char=None,
             truncate_ragged_lines=True,
         )
-        return table.to_numpy().T
     return None
 
 
-def _any_values(block: _OpenBlock, rows: bytes) -> tuple[tuple[str, ...], Floats]:
+def _regular_values(data: bytes, pieces: list[tuple[int, int]], width: int) -> Floats | None:
+    parts = [np.empty((width, 0))]
+    for _, batch in itertools.groupby(pieces, lambda piece: piece[0] // _BATCH_BYTES):
+        if (table := _regular_table(_rows(data, batch), width)) is None:
+            return None
+        parts.append(table.to_numpy().T)
+    return np.concatenate(parts, axis=1)
+
+
+def _any_values(
+    block: _OpenBlock, data: bytes, line_starts: NDArray[np.intp]
+) -> tuple[tuple[str, ...], Floats]:
     """The eyes and values of rows with any spacing and any number of cells."""
-    lines = pl.Series([line for numbers, _ in block.pieces for line in numbers])
+    rows = _rows(data, block.pieces)
+    spans = np.searchsorted(line_starts, block.pieces, side="right")
+    lines = pl.Series(np.concatenate([np.arange(*span) for span in spans]))
     cells = pl.Series(rows.decode().split("\n")[:-1]).str.extract_all(r"\S+")
     flags = cells.list.eval(pl.element().str.contains(_FLAGS))
     counts = flags.list.arg_max().zip_with(flags.list.any(), cells.list.len()).to_numpy()
@@ -81,14 +104,18 @@ def _any_values(block: _OpenBlock, rows: bytes) -> tuple[tuple[str, ...], Floats
     return eyes, np.array(columns)
 
 
-def _closed(block: _OpenBlock) -> Block:
-    rows = b"".join(piece for _, piece in block.pieces)
-    eyes, width = block.eyes, 1 + 3 * len(block.eyes)
-    values = _regular_values(rows, width) if rows else np.empty((width, 0))
-    # The last column is a pupil size, which is 0 when lost. Without it, a row was short.
-    if values is None or np.isnan(values[-1]).any():
-        eyes, values = _any_values(block, rows)
-    return Block(block.kind, eyes, block.sampling_rate_hz, values)
+def _closed(blocks: list[_OpenBlock], data: bytes) -> Iterator[Block]:
+    line_starts = None
+    for block in blocks:
+        eyes = block.eyes
+        values = _regular_values(data, block.pieces, 1 + 3 * len(eyes))
+        # The last column is a pupil size, which is 0 when lost. Without it, a row was short.
+        if values is None or np.isnan(values[-1]).any():
+            if line_starts is None:
+                ends = np.flatnonzero(np.frombuffer(data, np.uint8) == ord("\n"))
+                line_starts = np.append(0, ends + 1)
+            eyes, values = _any_values(block, data, line_starts)
+        yield Block(block.kind, eyes, block.sampling_rate_hz, values)
 
 
 def _without_cut_row(data: bytes) -> bytes:
@@ -103,21 +130,16 @@ def _without_cut_row(data: bytes) -> bytes:
 
 def read_asc(path: Path) -> Contents:
     """Read an .asc file. A block without an END line closes at the next START."""
-    data = _without_cut_row(read_text(path).encode())
-    octets = np.frombuffer(data, np.uint8)
-    starts = np.append(0, np.flatnonzero(octets == ord("\n")) + 1)
-    is_row = (octets[starts[:-1]] - np.uint8(ord("0"))) < 10
+    data = _without_cut_row(read_utf8(path))
     blocks: list[_OpenBlock] = []
     log = []
-    block, previous = None, -1
-    for index in [*np.flatnonzero(~is_row).tolist(), len(is_row)]:
-        if block and index > previous + 1:
-            rows = memoryview(data)[starts[previous + 1] : starts[index]]
-            block.pieces.append((range(previous + 2, index + 1), rows))
-        previous = index
-        if index == len(is_row):
-            break
-        line = data[starts[index] : starts[index + 1]].decode()
+    block, stop = None, 0
+    # The last line feed counts as the start of another line, which closes the last stretch.
+    for start in (0, *(found.end() for found in _OTHER_LINE.finditer(data))):
+        if block and start > stop:
+            block.pieces.append((stop, start))
+        stop = data.find(b"\n", start) + 1
+        line = data[start:stop].decode()
         log.append(line)
         key, *words = line.split() or [""]
         if key == "START" or (key == "SAMPLES" and (block is None or block.pieces)):
@@ -133,5 +155,5 @@ def read_asc(path: Path) -> Contents:
         elif key in ("SFIX", "SSACC", "SBLINK") and words:
             block.event_eyes.add("left" if words[0] == "L" else "right")
         elif key.isdecimal() and len(words) > 2:
-            block.pieces.append((range(index + 1, index + 2), line.lstrip().encode()))
-    return Contents([_closed(block) for block in blocks if block.eyes], "".join(log))
+            block.pieces.append((stop - len(line.lstrip().encode()), stop))
+    return Contents(list(_closed([block for block in blocks if block.eyes], data)), "".join(log))

@@ -7,7 +7,8 @@ import h5py
 import numpy as np
 
 from nystkit import InputError
-from nystkit.limits import MAX_NESTING, MAX_UNPACKED_BYTES
+from nystkit.limits import MAX_NESTING
+from nystkit_plugins.readers.matlab.refusals import damaged, require_room
 
 MAX_VARIABLES = 100_000
 """References can repeat one part of a small file without end."""
@@ -17,7 +18,8 @@ _NUMBERS = ("double", "single", "logical", "int", "uint")
 class _Walk:
     """Reads the variables within our limits, and nothing that lies in another file."""
 
-    def __init__(self, file: Any) -> None:
+    def __init__(self, file: Any, file_bytes: int) -> None:
+        self._file_bytes = file_bytes
         self._file = file
         self._bytes = 0
         self._variables = 0
@@ -25,11 +27,10 @@ class _Walk:
     def value(self, node: Any, depth: int = 0) -> Any:
         self._variables += 1
         self._bytes += getattr(node, "nbytes", 0)
-        too_much = self._variables > MAX_VARIABLES or self._bytes > MAX_UNPACKED_BYTES
-        if too_much or depth > MAX_NESTING:
+        require_room(self._bytes, self._file_bytes)
+        if self._variables > MAX_VARIABLES or depth > MAX_NESTING:
             raise InputError(
-                f"it is past the limits of {MAX_NESTING} levels, {MAX_VARIABLES:,} variables and "
-                f"{MAX_UNPACKED_BYTES / 2**30:g} GiB unpacked",
+                f"it is past the limit of {MAX_NESTING} levels or {MAX_VARIABLES:,} variables",
                 "Save one recording's signals as vectors in a file of their own.",
             )
         if isinstance(node, h5py.Group):
@@ -50,6 +51,11 @@ class _Walk:
 
 def load(path: Path) -> dict[str, Any]:
     """The variables by name: structs as dicts, cells as lists and text as str."""
-    with h5py.File(path, "r") as file:
-        variables: dict[str, Any] = _Walk(file).value(file)
+    try:
+        with h5py.File(path, "r") as file:
+            variables: dict[str, Any] = _Walk(file, path.stat().st_size).value(file)
+    except InputError:
+        raise
+    except Exception as error:  # h5py has no one kind of error for a damaged file.
+        raise damaged() from error
     return variables

@@ -15,6 +15,7 @@ from nystkit_plugins.readers.mne.annotations import to_events
 from nystkit_plugins.readers.mne.raw import Signals, raw_source, samples_of
 
 _PER_VOLT = {"uV": 1e6, "mV": 1e3}
+_FORMATS = {"edf": "European Data Format", "bdf": "BDF", "brainvision": "BrainVision", "fif": "FIF"}
 _EDF_FIELD_BYTES = 256
 _FIF_TAG = struct.Struct(">4i")
 
@@ -44,8 +45,16 @@ def _edf_signals(content: bytes) -> list[tuple[str, float]]:
         start = _EDF_FIELD_BYTES + bytes_before * count + width * index
         return content[start : start + width].decode("latin-1").strip()
 
+    if not 0 < _EDF_FIELD_BYTES * (count + 1) == int(content[184:192]) <= len(content):
+        raise ValueError("the header's length does not fit its signals")
+    samples = [int(field(216, 8, index)) for index in range(count)]
+    record_bytes = sum(samples) * (3 if content.startswith(b"\xff") else 2)
+    # A recorder that was cut off leaves -1 for the number of records.
+    declared = max(int(content[236:244]), 1) * record_bytes
+    if min(samples) < 1 or declared > len(content) - _EDF_FIELD_BYTES * (count + 1):
+        raise ValueError("it holds fewer samples than its header declares")
     return [
-        (field(96, 8, index), int(field(216, 8, index)) / record_s)
+        (field(96, 8, index), samples[index] / record_s)
         for index in range(count)
         if field(0, 16, index) not in ("EDF Annotations", "BDF Annotations")
     ]
@@ -111,11 +120,12 @@ def _read_brainvision(path: Path) -> Source:
 
 def _require_forward_tags(path: Path) -> None:
     """Each tag of a FIF file says where the next is. MNE would follow a circle for ever."""
+    file_bytes = path.stat().st_size
     with path.open("rb") as stream:
         while len(tag := stream.read(_FIF_TAG.size)) == _FIF_TAG.size:
             _, _, size, following = _FIF_TAG.unpack(tag)
-            if size < 0 or 0 < following < stream.tell():
-                raise InputError("it is a damaged FIF file", "Save or copy it again.")
+            if not 0 <= size <= file_bytes - stream.tell() or 0 < following < stream.tell():
+                raise ValueError("a tag points outside the file, or backward")
             if following < 0:
                 return
             stream.seek(following or stream.tell() + size)
@@ -130,7 +140,20 @@ def read(path: Path, parameters: object) -> Source:
             "it is not a European Data Format, BrainVision or FIF file",
             "For BrainVision, give the .vhdr file.",
         )
-    if kind == "fif":
-        _require_forward_tags(path)
-        return raw_source(mne.io.read_raw_fif(path, verbose="error"))
-    return _read_brainvision(path) if kind == "brainvision" else _read_edf(path, kind)
+    try:
+        if kind == "fif":
+            _require_forward_tags(path)
+            return raw_source(mne.io.read_raw_fif(path, verbose="error"))
+        return _read_brainvision(path) if kind == "brainvision" else _read_edf(path, kind)
+    except InputError:
+        raise
+    except FileNotFoundError as error:
+        raise InputError(
+            f"a file that belongs to it is not there ({error.filename or error})",
+            "Keep a recording's files in one folder, under the names that they were saved with.",
+        ) from error
+    except Exception as error:  # MNE has no one kind of error for a damaged file.
+        raise InputError(
+            f"it is a damaged or incomplete {_FORMATS[kind]} file ({str(error)[:200]})",
+            "Copy it from the recorder again, or export it again.",
+        ) from error

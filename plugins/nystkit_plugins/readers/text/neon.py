@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from nystkit import Event
-from nystkit.reading import Source, read_columns
+from nystkit.reading import Screen, Source, read_columns
 from nystkit.signal.gaps import valid_runs
 from nystkit_plugins.readers.text import NEON_TITLE
 
@@ -22,7 +22,8 @@ def read(path: Path, parameters: object) -> Source:
     off: Any = False
     if "worn" in table:
         off = table.words("worn").str.contains(r"(?i)^(?:0(?:[.,]0*)?|false)$").fill_null(False)
-    columns = {c: np.where(off, np.nan, x) for c, x in zip(_ANGLES, angles, strict=True)}
+    channels = {channel: table.title(name) for channel, name in _ANGLES.items()}
+    columns = {c: np.where(off, np.nan, x) for c, x in zip(channels.values(), angles, strict=True)}
     blinks = []
     if "blink id" in table:
         times_s = times_ns * 1e-9
@@ -31,8 +32,9 @@ def read(path: Path, parameters: object) -> Source:
             blinks.append(Event(times_s[start], end_s - times_s[start], "blink"))
     return Source(
         ChainMap(columns, table),  # type: ignore[arg-type]
-        channels={"time": _TIME} | {channel: channel for channel in columns},
+        channels={"time": _TIME, **channels},
         column_units=dict.fromkeys(columns, "deg"),
+        screen=Screen(origin="top-left"),  # Of the scene camera's pixels.
         events=blinks,
         metadata={"Manufacturer": "Pupil Labs", "ManufacturersModelName": "Neon"},
     )
