@@ -62,7 +62,7 @@ def row(name, make, count, running_mean=False, shaped=True):
     ]
 
 
-def coverage(count=120):
+def coverage(count=200):
     """How often the intervals hold the values that the cycles were drawn around."""
     held = []
     for seed in range(FIRST_SEED, FIRST_SEED + count):

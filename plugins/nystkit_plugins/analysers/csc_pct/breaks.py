@@ -83,4 +83,5 @@ def break_times(gaps: NDArray[np.bool_], shifts: NDArray[np.bool_], rate_hz: flo
 def _steps(x: Floats, width: int) -> Floats:
     """The mean of the samples just after each sample, less that of those up to it."""
     totals = np.cumsum(np.concatenate([x[:1].repeat(width), x, x[-1:].repeat(width)]))
-    return np.asarray(totals[2 * width :] - 2 * totals[width:-width] + totals[: -2 * width]) / width
+    sums: Floats = totals[2 * width :] - 2 * totals[width:-width] + totals[: -2 * width]
+    return sums / width

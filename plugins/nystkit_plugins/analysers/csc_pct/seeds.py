@@ -45,7 +45,9 @@ def first_waveforms(x: Floats, spans: Floats, directions: Floats) -> tuple[Wavef
     least = max(MIN_CYCLES, MIN_SHARE * len(spans))
     groups[1:] = [group for group in groups[1:] if len(group) >= least]
     return tuple(
-        _waveform(np.median(cycles[part], axis=0), np.median(lengths[part]), directions[part[0]])
+        _waveform(
+            np.median(cycles[part], axis=0), float(np.median(lengths[part])), directions[part[0]]
+        )
         for group in groups
         for part in _split(cycles, group, least)
     )

@@ -94,9 +94,10 @@ def variance_explained(rest: Floats, nystagmus: Floats) -> float:
 def median_interval(values: Floats, error: float) -> tuple[float, tuple[float, float] | None]:
     """The median of positive values and its 95% interval, from the standard error of their mean."""
     median = float(np.median(values))
-    # For normal values a median's variance is pi / 2 times the mean's.
-    extra = (np.pi / 2 - 1) * values.var(ddof=1) / len(values)
-    half = float(special.stdtrit(len(values) - 1, 0.975) * np.sqrt(error**2 + extra))
+    # The fit's error takes the limbs as independent, and the values' scatter is shrunk: each can
+    # only fall short. For normal values a median's variance is pi / 2 times the mean's.
+    variance = np.pi / 2 * max(error**2, values.var(ddof=1) / len(values))
+    half = float(special.stdtrit(len(values) - 1, 0.975) * np.sqrt(variance))
     return median, (median - half, median + half) if half < median else None
 
 
@@ -115,7 +116,7 @@ def _seen_cycles(trains: Trains, used: NDArray[np.bool_]) -> NDArray[np.int64]:
     onsets, ends = trains.times[first], trains.times[first + 2]
     before = np.append(0, np.cumsum(used))
     seen = np.diff(before.take(np.ceil([onsets, ends]).astype(np.int64), mode="clip"), axis=0)[0]
-    return first[seen >= MIN_SEEN_SHARE * (ends - onsets)]
+    return np.asarray(first[seen >= MIN_SEEN_SHARE * (ends - onsets)])
 
 
 def _reach(waveform: Waveform) -> float:

@@ -28,7 +28,7 @@ def chunk_atoms(runs: list[Floats], count: int, length: int, window: bool, seed:
         # A chunk that the trend took whole would have no direction.
         chunk = run[start : start + length]
         atom[:] = (chunk if chunk.any() else rng.standard_normal(length)) * taper(length, window)
-    return atoms / np.linalg.norm(atoms, axis=1, keepdims=True)
+    return np.asarray(atoms / np.linalg.norm(atoms, axis=1, keepdims=True))
 
 
 def update_atoms(x: Floats, activations: Floats, atoms: Floats, window: bool) -> Floats:
