@@ -24,8 +24,7 @@ def _nafx_measures(found: Nafx, version: int) -> list[Measure]:
     for name, mean, half in zip(ceilings, found.means, found.half_widths, strict=True):
         value, low, high = np.clip([mean, mean - half, mean + half], 0, ceilings[name])
         measures.append(Measure(name, value, ci=(low, high)))
-    windows = found.score.position_limits_deg, found.score.velocity_limits_deg_s
-    position, velocity = (np.quantile(w[found.layout.epoch], 0.5, method="lower") for w in windows)
+    position, velocity = found.window
     return [
         *measures,
         Measure("position_limit", position),

@@ -59,6 +59,15 @@ class Nafx:
         """NAFX, its position-only variant and the foveation time, each cycle counting once."""
         return _means(self.score.values, self.layout)
 
+    @property
+    def window(self) -> tuple[float, float]:
+        """The position and velocity limits of the median cycle."""
+        limits = self.score.position_limits_deg, self.score.velocity_limits_deg_s
+        position, velocity = (
+            np.quantile(w[self.layout.epoch], 0.5, method="lower") for w in limits
+        )
+        return float(position), float(velocity)
+
 
 def _means(values: Floats, layout: Layout) -> Floats:
     means: Floats = values @ layout.cycle_counts / len(layout.epoch)

@@ -7,15 +7,17 @@ from nystkit.signal.foveal import RATE_HZ
 from nystkit_plugins.analysers.foveation.automatic import Nafx
 
 MAX_POINTS = 1000
-CLOSE_UP_WINDOWS = 4
+CLOSE_UP_WINDOWS = (1.5, 4.0)
+"""How far the close-up reaches, in half-widths of the window: position, then velocity."""
 MAX_EPOCHS_SHOWN = 400
 
 
 def typical_epoch(found: Nafx) -> int:
-    """The epoch whose NAFX is nearest the mean, short epochs aside."""
-    counts = found.layout.cycle_counts
-    distance = np.abs(found.score.values[0] - found.means[0])
-    return int(np.argmin(np.where(counts >= np.median(counts), distance, np.inf)))
+    """Of the epochs nearest the reported window, the one whose NAFX is nearest the mean."""
+    position, velocity = found.window
+    score = found.score
+    differences = (score.velocity_limits_deg_s != velocity, score.position_limits_deg != position)
+    return int(np.lexsort((np.abs(score.values[0] - found.means[0]), *differences))[0])
 
 
 def phase_plane(found: Nafx, axis: str, close_up: bool) -> Figure:
@@ -27,7 +29,7 @@ def phase_plane(found: Nafx, axis: str, close_up: bool) -> Figure:
     x, v = found.motion.position[own] - score.centres_deg[epoch], found.motion.velocity[own]
     shown = np.ones(len(own), dtype=np.bool_)
     if close_up:
-        shown = np.maximum(np.abs(x) / p, np.abs(v) / limit) <= CLOSE_UP_WINDOWS
+        shown = (np.abs(x) <= CLOSE_UP_WINDOWS[0] * p) & (np.abs(v) <= CLOSE_UP_WINDOWS[1] * limit)
     step = int(shown.sum()) // MAX_POINTS + 1
     kept = np.flatnonzero(shown)[::step]
     breaks = np.flatnonzero(np.diff(layout.samples[own[kept]]) > step) + 1

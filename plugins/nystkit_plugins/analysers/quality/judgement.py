@@ -34,7 +34,7 @@ def verdict(facts: Facts) -> tuple[str, str | None]:
     misses = {
         f"{facts.usable_share:.0%} is usable": sum(facts.usable_share < n for n in USABLE_SHARE),
         f"{facts.usable_s:.1f} s are usable": sum(facts.usable_s < n for n in USABLE_S),
-        f"{facts.update_rate_hz:.0f} positions a second": sum(
+        f"it has only {facts.update_rate_hz:.0f} positions a second": sum(
             facts.update_rate_hz < n for n in RATE_HZ
         ),
         f"the amplitude is {facts.signal_to_noise:.0f} times the noise": sum(
