@@ -32,7 +32,7 @@ MEASURES = (
     MeasureSpec("frequency", "One over the median length of the fitted cycles.", "Hz"),
     MeasureSpec(
         "amplitude",
-        "The median peak-to-peak size of the fitted cycles; shrunk, with the published solver.",
+        "The median peak-to-peak size of the fitted cycles.",
         "deg",
         zero_without_nystagmus=True,
     ),

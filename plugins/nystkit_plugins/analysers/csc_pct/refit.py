@@ -14,7 +14,7 @@ from nystkit_plugins.analysers.csc_pct.design import (
 )
 from nystkit_plugins.analysers.csc_pct.least_squares import solve
 from nystkit_plugins.analysers.csc_pct.restraints import restraints
-from nystkit_plugins.analysers.csc_pct.trains import Trains, Waveform
+from nystkit_plugins.analysers.csc_pct.trains import KNOTS, Trains, Waveform
 
 KNOT_SPACING_CYCLES = 0.65
 """The trend's spline follows up to about half the nystagmus' frequency, and cannot reach it."""
@@ -139,5 +139,7 @@ def _moved(trains: Trains, columns: Columns, unknowns: Floats) -> Trains:
         out, back = lengths[limbs].reshape(-1, 2).mean(axis=0)
         shape = waveform.shape + unknowns[columns.shapes[kind]]
         waveforms.append(Waveform(shape, unknowns[columns.swings[kind]], (out, back)))
+        if waveforms[-1].is_abrupt:
+            shape[KNOTS[0] :] = np.linspace(0, 1, KNOTS[1])
     levels = trains.levels + unknowns[columns.levels]
     return attrs.evolve(trains, waveforms=tuple(waveforms), times=times, levels=levels)

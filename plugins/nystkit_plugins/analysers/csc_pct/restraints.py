@@ -27,13 +27,14 @@ def restraints(trains: Trains, columns: Columns, noise: float) -> list[Rows]:
 
 
 def _damping(trains: Trains, columns: Columns, noise: float) -> Rows:
-    """Pins the ends of each shape, and holds still whatever the data leave open."""
+    """Pins the ends of each shape and any abrupt limb, and damps what the data leave open."""
     roots = np.full(columns.target, 1e-4)
     shorter = np.array([min(waveform.durations) for waveform in trains.waveforms])
     roots[columns.times] = noise / shorter[trains.kinds]
     roots[columns.levels] = roots[columns.shapes] = noise
     roots[columns.durations] = 1e-6 / shorter[:, None]
     roots[columns.shapes[:, [0, KNOTS[0] - 1, KNOTS[0], -1]]] = 1e8
+    roots[columns.shapes[[waveform.is_abrupt for waveform in trains.waveforms], KNOTS[0] :]] = 1e8
     return Rows(np.arange(columns.target)[:, None], roots[:, None])
 
 

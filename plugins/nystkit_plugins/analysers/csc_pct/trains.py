@@ -12,6 +12,8 @@ Indices = NDArray[np.int64]
 
 MAX_QUICK_SHARE = 0.3
 """Of the cycle. The limbs of a pendular waveform, even a skewed one, each take more."""
+MIN_SHAPED_SAMPLES = 3.0
+"""A briefer quick phase is drawn straight: between its samples, a free shape would overshoot."""
 KNOTS = (33, 17)
 """Points on the two limbs of a waveform. The first limb is the slow phase, if there is one."""
 LIMB_STARTS = (0, KNOTS[0])
@@ -47,6 +49,11 @@ class Waveform:
     def has_quick_phase(self) -> bool:
         """Whether the second limb is a saccade."""
         return bool(self.durations[1] < MAX_QUICK_SHARE * self.period)
+
+    @property
+    def is_abrupt(self) -> bool:
+        """Whether the quick phase is too brief for the samples to show its shape."""
+        return bool(self.has_quick_phase and self.durations[1] < MIN_SHAPED_SAMPLES)
 
     def sample(self, times: Floats, split: Floats | float, length: Floats | float) -> Floats:
         """Positions about the middle of the swing, for a cycle whose limbs meet at `split`."""

@@ -12,7 +12,8 @@ def nystkit_analysers() -> list[Analyser]:
     return [
         Analyser(
             name="csc-pct-reference",
-            summary="CSC-PCT as published, on alphacsc and prox_tv. Needs the extra 'reference'.",
+            summary="CSC-PCT as published, which shrinks amplitudes, on alphacsc and prox_tv. "
+            "Needs the extra 'reference'.",
             citation=CITATION,
             parameters=PublishedParameters,
             measures=MEASURES,

@@ -93,6 +93,13 @@ def test_a_change_of_frequency_is_not_another_waveform():
     assert np.std(model.nystagmus - x) < 0.1 * x.std()
 
 
+@pytest.mark.parametrize("lost_share", [0, 0.1])
+def test_a_quick_phase_within_one_sample_adds_no_amplitude(lost_share):
+    x = 5 * (3 * TIME_S % 1) + NOISE
+    x[np.random.default_rng(1).random(len(x)) < lost_share] = np.nan
+    assert fit(x, 500).amplitude == pytest.approx(5, rel=0.025)
+
+
 def test_no_beats_are_put_in_a_pause():
     model = fit(np.where((TIME_S > 6) & (TIME_S < 12), 0, JERK) + NOISE, 500)
     assert not model.nystagmus[(TIME_S > 6.4) & (TIME_S < 11.6)].any()
