@@ -206,6 +206,8 @@ def _trusted_rows(
     if gaps.any():
         late = late_rows(steps, gaps, tick)
         times, rows, gaps = times[~late], rows[~late], gaps[~late[:-1]]
+        if gaps.all():
+            raise _bursts()
     return times, rows, gaps
 
 

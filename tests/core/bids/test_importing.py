@@ -70,6 +70,13 @@ def test_a_date_can_follow_later_but_not_change_unasked(cli, folder, raw):
 TABLE = "My files\n\nFile;Subject;Session;Task;Date\nSurname A.csv;01;a;;28/03/2024\nB.CSV;sub-01;b;gaze;01/04/2024\nmore\\c.csv;02;a;;\n"  # noqa: E501
 
 
+def test_accents_and_case_may_be_stored_otherwise_at_every_level(cli, folder, raw):
+    (folder / "Zoe\u0308").mkdir()
+    (folder / "b.csv").rename(folder / "Zoe\u0308" / "Rene\u0301.csv")
+    assert from_table(cli, folder, raw, "file,subject\nzo\xeb/Ren\xe9.csv,01\n").exit_code == 0
+    assert first_samples(raw) == {"sub-01_task-fixation": 1}
+
+
 def test_a_folder_and_its_second_import(cli, folder, raw, snapshot):
     assert "3 imported" in from_table(cli, folder, raw, TABLE, "--dry-run").stdout
     assert not raw.exists()

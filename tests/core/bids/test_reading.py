@@ -142,6 +142,32 @@ def test_pixels_without_geometry_stay_pixels_with_up_positive(foreign):
     assert (found.units, found.trace("left", "y")[0]) == ("px", -20)
 
 
+def test_y_on_a_screen_without_an_origin_is_withheld_with_its_reason(foreign):
+    foreign.eye([(0, 10, 20)], units="pixel", SampleCoordinateSystem="gaze-on-screen")
+    foreign.put("task-a_events.json", {"StimulusPresentation": SCREEN | {"ScreenOrigin": "n/a"}})
+    found = read(foreign)
+    assert (found.units, found.trace("left", "x")[0]) == ("px", 10)
+    assert np.isnan(found.trace("left", "y")).all()
+    assert [(e.kind, "ScreenOrigin" in e.text) for e in found.events] == [("withheld", True)]
+    foreign.put("task-a_events.json", {"EnvironmentCoordinates": "top-left"})
+    assert (read(foreign).trace("left", "y")[0], read(foreign).events) == (-20, ())
+
+
+@pytest.mark.parametrize(("units", "y"), [("rad", -90), ("a.u.", -math.pi / 2)])
+def test_y_grows_downward_from_a_top_origin_in_any_unit(foreign, units, y):
+    foreign.eye([(0, 0, math.pi / 2)], units=units, SampleCoordinateSystem="gaze-on-screen")
+    foreign.put("task-a_events.json", {"StimulusPresentation": SCREEN})
+    assert read(foreign).trace("left", "y")[0] == y
+
+
+def test_onsets_in_seconds_without_a_source_are_not_row_numbers(foreign):
+    name = "sub-01/beh/sub-01_task-a_recording-eye1_physioevents"
+    foreign.eye([(50 + i / 100, i, i) for i in range(200)])
+    foreign.put(f"{name}.json", {"Columns": ["onset", "duration"], "onset": {"Units": "s"}})
+    foreign.put(f"{name}.tsv.gz", [(1.5, 0.1)])
+    assert [event.onset_s for event in read(foreign).events] == [1.5]
+
+
 @pytest.mark.parametrize(
     ("units", "ours", "x"), [("rad", "deg", 90), ("arbitrary", "a.u.", math.pi / 2)]
 )

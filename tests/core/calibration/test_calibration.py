@@ -197,7 +197,10 @@ def test_a_rejected_run_gives_no_map(cli, raw):
 def test_an_axis_without_a_map_is_never_passed_off_as_degrees(raw):
     write_recording(in_volts(FIXATING, axes="xy"), raw, TEST, overwrite=True)
     assert "left_y: counts as missing" in " ".join(calibrate(raw)[-1].notes)
-    assert np.isnan(read(raw, TEST).trace("left", "y")).all()
+    found = read(raw, TEST)
+    assert np.isnan(found.trace("left", "y")).all()
+    (why,) = (event for event in found.events if event.kind == "withheld")
+    assert (why.eye, why.text.startswith("y: the calibration has no map")) == ("left", True)
 
 
 def test_a_map_never_applies_to_new_samples(raw):
