@@ -100,10 +100,8 @@ def oscillation_frequency(
 
 def rhythm_band_hz(segmentation: Segmentation) -> tuple[float, float]:
     """Where the oscillation's own frequency may lie: above its baseline, below its harmonics."""
-    # A frequency that rests on fewer cycles than there are gaze shifts is too doubtful to bind.
-    if segmentation.finding != "present" or len(segmentation.cycles) < len(
-        segmentation.gaze_shifts
-    ):
+    # A frequency that no whole cycle bears out is too doubtful to bind.
+    if not len(segmentation.cycles):
         return BAND_HZ
     low, high = JERK_BAND if segmentation.family == "jerk" else SMOOTH_BAND
     return low * segmentation.frequency_hz, min(high * segmentation.frequency_hz, BAND_HZ[1])

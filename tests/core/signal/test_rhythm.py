@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from nystkit import NotAssessable
-from nystkit.segmentation import Segmentation
+from nystkit.segmentation import Cycles, Segmentation
 from nystkit.signal.rhythm import oscillation_frequency
 
 TIMES_S = np.arange(8000) / 200
@@ -20,7 +20,8 @@ def test_an_oscillation_is_found_without_the_segmentation(frequency_hz, degrees)
 
 @pytest.mark.parametrize("family", ["jerk", "pendular"])
 def test_harmonics_hardly_move_the_frequency(family):
-    present = Segmentation("present", family=family, frequency_hz=0.52, noise=0.02)
+    cycles = Cycles(np.arange(0.0, 38, 2), np.arange(2.0, 40, 2))
+    present = Segmentation("present", family=family, frequency_hz=0.52, noise=0.02, cycles=cycles)
     found = oscillation_frequency(TIMES_S * 0.5 % 1 + NOISE, 200, present)
     assert found == pytest.approx(0.5, rel=0.08)
 
