@@ -31,7 +31,8 @@ class Event:
     kind
         ``blink``, ``artefact``, ``saccade``, ``fixation``, ``message``, ``pause``, ``saturation``,
         ``target`` (a fixation target at `x_deg`, `y_deg`), ``exclusion`` (a span that a reviewer
-        took out), or a lab's own word.
+        took out), ``withheld`` (a trace that reading had to blank, with the text ``AXIS: why``), or
+        a lab's own word.
     eye
         The eye that it concerns, or None for all.
     text

@@ -15,3 +15,4 @@ class Step:
     parameters: Mapping[str, Any] = attrs.field(factory=dict)
     summary: str = ""
     citation: str = ""
+    title: str = ""

@@ -23,7 +23,6 @@ from nystkit.reading import read
 from nystkit.reading.opening import choose_reader
 from nystkit.recording import Recording
 from nystkit.report import write_recording_page
-from nystkit.runner.keys import Method
 from nystkit.runner.layout import Place
 from nystkit.runner.stored_result import read_result, write_result
 from nystkit.simulation import Behaviour, Oscillation, Tracker, simulate
@@ -153,7 +152,7 @@ def check_analyser(name: str, **parameters: Any) -> None:
         _require(execute(plan, recording)[name].measures == measures, "a second run differs")
         with tempfile.TemporaryDirectory() as folder:
             place = Place(Path(folder), entities)
-            write_result(result, place, {}, Method("", ""))
+            write_result(result, place, {}, "")
             stored = read_result(place.result(name))
             _require(stored.output.measures == measures, "its measures change in storage")
             write_recording_page(attrs.evolve(results, by_analyser={name: stored}), place.out_dir)

@@ -50,9 +50,13 @@ class NoParameters:
 
 @attrs.frozen(kw_only=True)
 class Descriptor:
-    """A plugin's name (lower case, digits and hyphens), one-line summary, source and parameters."""
+    """A plugin's name (lower case, digits and hyphens), one-line summary, source and parameters.
+
+    `title` heads its section of the report, where the name would not do.
+    """
 
     name: str = attrs.field(validator=attrs.validators.matches_re(NAME_PATTERN))
     summary: str
     citation: str = ""
+    title: str = ""
     parameters: type = NoParameters

@@ -34,7 +34,7 @@ class Installed(Generic[D]):
     def step(self, parameters: Any) -> Step:
         """The record of running it with these parameters."""
         d = self.descriptor
-        return Step(d.name, self.version, attrs.asdict(parameters), d.summary, d.citation)
+        return Step(d.name, self.version, attrs.asdict(parameters), d.summary, d.citation, d.title)
 
 
 @attrs.frozen

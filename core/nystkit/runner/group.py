@@ -1,14 +1,16 @@
 """The group level: ``measures.tsv``, rebuilt from the stored results of each recording."""
 
 import contextlib
-from collections.abc import Iterator, Mapping, Sequence
+import hashlib
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 
 import attrs
+import filelock
 import polars as pl
 
-from nystkit.bids import StoredRecording
+from nystkit.bids import StoredRecording, find_recordings
 from nystkit.errors import InputError
 from nystkit.plugin import MeasureSpec
 from nystkit.provenance import Step
@@ -17,7 +19,7 @@ from nystkit.results import MEASURE_COLUMNS, MEASURE_SCHEMA
 from nystkit.runner.derivative import source_of
 from nystkit.runner.keys import file_digest, input_digests
 from nystkit.runner.layout import STATUS_SUFFIX, Place, column_descriptions
-from nystkit.runner.status import discard, read_status
+from nystkit.runner.status import Status, discard, read_status
 from nystkit.runner.stored_result import ResultRecord
 from nystkit.storage.atomic import atomic_write
 from nystkit.storage.documents import read_json, write_json
@@ -27,6 +29,7 @@ from nystkit.storage.tsv import format_tsv, scan_own_tsv
 from nystkit.versions import BIDS_VERSION_KEY, FORMAT_VERSION, require_readable
 
 _NAMES_SHOWN = 5
+_MADE_FROM_TABLE = ("index.html", "compare_by-*.html", "comparisons/by-*")
 
 
 @attrs.frozen
@@ -81,54 +84,85 @@ class Gathered:
 
 
 def write_group(
-    recordings: Sequence[StoredRecording],
-    out_dir: Path,
-    failures: Mapping[str, tuple[str, ...]],
-    report: bool,
+    raw: Path, out_dir: Path, failures: Mapping[str, tuple[str, ...]], report: bool
 ) -> Gathered:
-    """Gather the rows that still hold, one recording at a time, and write the data set's page."""
-    _discard_removed(recordings, out_dir)
-    table, sidecar, page = (
-        out_dir / "measures.tsv",
-        out_dir / "measures.json",
-        out_dir / "index.html",
-    )
-    before = file_digest(table)
-    failed, left_out, methods = dict(failures), [], Methods({})
-    with atomic_write(table) as stream:
-        stream.write(format_tsv(MEASURE_SCHEMA.to_frame()))
-        for stored in recordings:
-            place, stem = Place(out_dir, stored.entities), stored.entities.stem
-            status = read_status(place.status)
-            if not (
-                status
-                and status.is_whole(out_dir, but=place.page)
-                and status.inputs == input_digests(stored)
-            ):
-                left_out += [] if stem in failed else [stem]
-                continue
-            if status.errors:
-                failed[stem] = status.errors
-            stream.write(place.measures.read_bytes().partition(b"\n")[2])
-            for name, method in status.methods.items():
-                ways = methods.analysers.setdefault(name, {})
-                if method.protocol not in ways:
-                    record = read_record(ResultRecord, place.result(name))
-                    ways[method.protocol] = Applied(
-                        (*record.chain, record.analyser), record.specs, []
-                    )
-                ways[method.protocol].recordings.append(stem)
-        # A kill between the two writes must not leave the new table with the old methods.
-        sidecar.unlink(missing_ok=True)
-    about = {BIDS_VERSION_KEY: FORMAT_VERSION, "Nystkit": attrs.asdict(methods)}
-    write_json(sidecar, column_descriptions(MEASURE_COLUMNS) | about)
-    if file_digest(table) != before:
-        page.unlink(missing_ok=True)
-    notices = tuple(_notices(left_out, methods))
-    if report:
-        messages = {stem: "; ".join(errors) for stem, errors in failed.items()}
-        write_dataset_page(out_dir, methods.specs, messages, notices)
+    """Gather the rows that still hold, one recording at a time, and write the data set's page.
+
+    Runs that end side by side take turns, so that the last one has the rows of all.
+    """
+    with filelock.FileLock(out_dir / ".nystkit.lock"):
+        recordings = find_recordings(raw)
+        _discard_removed(recordings, out_dir)
+        failed, left_out, decisions, methods = dict(failures), [], {}, Methods({})
+        with _replacing_table(out_dir) as append:
+            for stored in recordings:
+                stem = stored.entities.stem
+                found = _current(stored, Place(out_dir, stored.entities), methods)
+                if found is None:
+                    left_out += [] if stem in failed else [stem]
+                    continue
+                status, rows = found
+                append(rows)
+                if status.errors:
+                    failed[stem] = status.errors
+                if status.decision:
+                    decisions[stem] = status.decision
+        about = {BIDS_VERSION_KEY: FORMAT_VERSION, "Nystkit": attrs.asdict(methods)}
+        write_json(out_dir / "measures.json", column_descriptions(MEASURE_COLUMNS) | about)
+        notices = tuple(_notices(left_out, methods))
+        if report:
+            messages = {stem: "; ".join(errors) for stem, errors in failed.items()}
+            write_dataset_page(
+                out_dir, methods.specs, messages, notices, source=raw, decisions=decisions
+            )
     return Gathered(failed, notices)
+
+
+@contextlib.contextmanager
+def _replacing_table(out_dir: Path) -> Iterator[Callable[[bytes], None]]:
+    """Take the rows of a new ``measures.tsv``. What was made from another table goes first."""
+    table, content = out_dir / "measures.tsv", hashlib.sha256()
+    with atomic_write(table) as stream:
+
+        def append(rows: bytes) -> None:
+            stream.write(rows)
+            content.update(rows)
+
+        append(format_tsv(MEASURE_SCHEMA.to_frame()))
+        yield append
+        outdated = [out_dir / "measures.json"]
+        if content.hexdigest() != file_digest(table):
+            outdated += [file for pattern in _MADE_FROM_TABLE for file in out_dir.glob(pattern)]
+        for file in outdated:
+            file.unlink(missing_ok=True)
+
+
+def _current(
+    stored: StoredRecording, place: Place, methods: Methods
+) -> tuple[Status, bytes] | None:
+    """A recording's mark and rows, if they still hold. It is then added to `methods`."""
+    status = read_status(place.status)
+    if not (
+        status
+        and status.is_whole(place.out_dir, but=place.page)
+        and status.inputs == input_digests(stored)
+    ):
+        return None
+    try:
+        rows = place.measures.read_bytes().partition(b"\n")[2]
+        new = {
+            name: read_record(ResultRecord, place.result(name))
+            for name, method in status.methods.items()
+            if method not in methods.analysers.get(name, {})
+        }
+    except (InputError, FileNotFoundError):  # A run beside this one has begun on it.
+        return None
+    for name, method in status.methods.items():
+        ways = methods.analysers.setdefault(name, {})
+        if record := new.get(name):
+            ways[method] = Applied((*record.chain, record.analyser), record.specs, [])
+        ways[method].recordings.append(stored.entities.stem)
+    return status, rows
 
 
 def _notices(left_out: Sequence[str], methods: Methods) -> Iterator[str]:
@@ -149,6 +183,7 @@ def _discard_removed(recordings: Sequence[StoredRecording], out_dir: Path) -> No
         if status := read_status(file):
             place = Place(out_dir, status.recording)
             discard(place)
+            place.status.unlink()
             with contextlib.suppress(OSError):  # Each goes only if it is empty.
                 for folder in (place.folder, *place.folder.parents):
                     if folder == out_dir:

@@ -6,8 +6,6 @@ import json
 import sys
 from pathlib import Path
 
-import attrs
-
 from nystkit.bids import StoredRecording
 from nystkit.pipeline.protocol import Plan
 
@@ -28,39 +26,25 @@ def file_digest(file: Path) -> str | None:
 
 def input_digests(stored: StoredRecording) -> dict[str, str | None]:
     """The hash of each file that a recording is read from: samples, sidecars and curation."""
-    return {f.relative_to(stored.root).as_posix(): file_digest(f) for f in sorted(stored.inputs)}
+    return {f.relative_to(stored.root).as_posix(): file_digest(f) for f in stored.inputs}
 
 
-@attrs.frozen
-class Method:
-    """How one analyser's result comes about.
+def methods(plan: Plan) -> dict[str, str]:
+    """For each analyser, a hash of every step, parameter and version behind its result.
 
-    Parameters
-    ----------
-    protocol
-        Stands for every step, parameter and version. It is the same at every site.
-    code
-        Stands for the source too, so that a plugin under development is not served old results.
+    It covers the source too, so that a plugin under development is not served its old results.
     """
-
-    protocol: str
-    code: str
-
-
-def methods(plan: Plan) -> dict[str, Method]:
-    """The method of each analyser of a plan, the analysers that it needs included."""
-    found: dict[str, Method] = {}
+    found: dict[str, str] = {}
     for name, analyser in plan.analysers.items():
-        needed = [found[other] for other in analyser.plugin.descriptor.needs.analysers]
-        steps = [
-            (s.name, s.version, s.parameters) for s in (*plan.steps_before(name), analyser.step)
-        ]
+        steps = (*plan.steps_before(name), analyser.step)
         links = (*plan.cleaning, *plan.chains[name])
         modules = ["nystkit", analyser.plugin.module, *(link.plugin.module for link in links)]
-        sources = [_source_digest(module.partition(".")[0]) for module in modules]
-        found[name] = Method(
-            digest([steps, [other.protocol for other in needed]]),
-            digest([sources, [other.code for other in needed]]),
+        found[name] = digest(
+            [
+                [(step.name, step.version, step.parameters) for step in steps],
+                [_source_digest(module.partition(".")[0]) for module in modules],
+                [found[other] for other in analyser.plugin.descriptor.needs.analysers],
+            ]
         )
     return found
 
@@ -71,5 +55,7 @@ def _source_digest(package: str) -> str:
     if location is None:
         return ""
     top = Path(location)
-    files = sorted(top.parent.rglob("*.py")) if top.name == "__init__.py" else [top]
+    files = (
+        sorted(top.parent.rglob("*.py"), key=Path.as_posix) if top.name == "__init__.py" else [top]
+    )
     return digest([file_digest(file) for file in files])

@@ -49,9 +49,9 @@ class Place:
 
     @property
     def own_files(self) -> list[Path]:
-        """What it has besides the analysers' results, with the completion mark last."""
+        """What it has besides the analysers' results and its mark."""
         tables = (self.measures, self._named("beats", "_events.tsv"))
-        return [self.page, *tables, *(t.with_suffix(".json") for t in tables), self.status]
+        return [self.page, *tables, *(t.with_suffix(".json") for t in tables)]
 
     def result(self, analyser: str) -> Path:
         """One analyser's record."""

@@ -15,7 +15,7 @@ from nystkit.report import write_assets
 from nystkit.runner.backends import outcomes
 from nystkit.runner.derivative import prepare_derivative, remove_partial_files
 from nystkit.runner.group import write_group
-from nystkit.runner.keys import Method, input_digests, methods
+from nystkit.runner.keys import input_digests, methods
 from nystkit.runner.layout import Place
 from nystkit.runner.status import read_status
 from nystkit.runner.task import Request
@@ -78,8 +78,7 @@ def run(
     root, out = Path(bids_dir).resolve(), Path(out_dir).resolve()
     request = Request(out, as_protocol(protocol), _names(analysers), report)
     wanted, allowed = request.plans()
-    labels = _names(participants)
-    chosen = find_recordings(root, labels)
+    chosen = find_recordings(root, _names(participants))
     if not chosen:
         raise InputError(
             "it holds no eye-tracking recording", "Add one with 'nystkit import'.", root
@@ -104,7 +103,7 @@ def run(
             advance(reused + analysed, len(chosen))
     summary = RunSummary(analysed, reused, failures)
     if level != "participant":
-        group = write_group(find_recordings(root) if labels else chosen, out, failures, report)
+        group = write_group(root, out, failures, report)
         summary = RunSummary(analysed, reused, group.failures, group.notices)
     problems = tuple(installed_plugins().problems)
     # With no analyser named, a plugin that did not load may be one whose rows are now missing.
@@ -118,7 +117,7 @@ def _names(names: Iterable[str]) -> tuple[str, ...]:
 
 
 def _is_current(
-    stored: StoredRecording, request: Request, wanted: list[str], made_by: Mapping[str, Method]
+    stored: StoredRecording, request: Request, wanted: list[str], made_by: Mapping[str, str]
 ) -> bool:
     place = Place(request.out_dir, stored.entities)
     status = read_status(place.status)

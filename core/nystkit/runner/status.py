@@ -3,15 +3,17 @@
 import contextlib
 from collections.abc import Collection, Mapping
 from pathlib import Path
+from typing import Literal
 
 import attrs
 
 from nystkit.entities import Entities
 from nystkit.errors import InputError
-from nystkit.runner.keys import Method
 from nystkit.runner.layout import Place
 from nystkit.runner.stored_result import ResultRecord
+from nystkit.storage.documents import write_json
 from nystkit.storage.records import read_record
+from nystkit.versions import FORMAT_VERSION
 
 
 @attrs.frozen
@@ -28,14 +30,17 @@ class Status:
         The size of each file written, by its path from the derivative's root.
     errors
         What failed. A recording with errors is tried again by the next run.
+    decision
+        The reviewer's, if it has been curated.
     """
 
     format_version: int
     recording: Entities
     inputs: dict[str, str | None]
-    methods: dict[str, Method]
+    methods: dict[str, str]
     files: dict[str, int]
     errors: tuple[str, ...] = ()
+    decision: Literal["accept", "reject", "undecided"] | None = None
 
     def is_whole(self, out_dir: Path, but: Path | None = None) -> bool:
         """Whether every file that it lists, `but` one, is there at its size."""
@@ -45,7 +50,7 @@ class Status:
         except OSError:
             return False
 
-    def covers(self, wanted: Collection[str], allowed: Mapping[str, Method]) -> bool:
+    def covers(self, wanted: Collection[str], allowed: Mapping[str, str]) -> bool:
         """Whether it has the wanted analysers, and no rows that another method made."""
         return (
             not self.errors
@@ -62,11 +67,18 @@ def read_status(file: Path) -> Status | None:
         return None
 
 
+def write_status(place: Place, status: Status) -> None:
+    """Store a recording's mark."""
+    write_json(place.status, attrs.asdict(status))
+
+
 def discard(place: Place, keep: Collection[str] = ()) -> None:
     """Remove a recording's stored results, but for those of the analysers in `keep`.
 
-    A file goes before the one that lists it, so that the next run can finish a killed removal.
+    It leaves a mark that matches no input, and each file goes before the one that lists it, so
+    the next run can always find and finish what a kill left.
     """
+    write_status(place, Status(FORMAT_VERSION, place.entities, {}, {}, {}))
     files = []
     for record in sorted(set(place.results()) - {place.result(name) for name in keep}):
         with contextlib.suppress(InputError):

@@ -17,7 +17,6 @@ from nystkit.output import Measure, Output
 from nystkit.plugin import MeasureSpec
 from nystkit.provenance import Step
 from nystkit.results import Result
-from nystkit.runner.keys import Method
 from nystkit.runner.layout import Place
 from nystkit.storage.atomic import atomic_write
 from nystkit.storage.documents import write_json
@@ -60,7 +59,7 @@ class ResultRecord:
 
     format_version: int
     inputs: dict[str, str | None]
-    method: Method
+    method: str
     analyser: Step
     chain: tuple[Step, ...]
     specs: tuple[MeasureSpec, ...]
@@ -77,7 +76,7 @@ class ResultRecord:
 
 
 def write_result(
-    result: Result, place: Place, inputs: Mapping[str, str | None], method: Method
+    result: Result, place: Place, inputs: Mapping[str, str | None], method: str
 ) -> ResultRecord:
     """Store a result. The record comes last, so a result with a record is whole."""
     name, output = result.step.name, result.output

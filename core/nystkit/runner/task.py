@@ -21,11 +21,10 @@ from nystkit.pipeline.beats import BEAT_COLUMNS
 from nystkit.pipeline.protocol import Plan, Protocol, make_plan
 from nystkit.report import write_recording_page
 from nystkit.results import MEASURE_COLUMNS, Result, measure_table
-from nystkit.runner.keys import Method, input_digests, methods
+from nystkit.runner.keys import input_digests, methods
 from nystkit.runner.layout import Place
-from nystkit.runner.status import Status, discard
+from nystkit.runner.status import Status, discard, write_status
 from nystkit.runner.stored_result import ResultRecord, read_result, write_result
-from nystkit.storage.documents import write_json
 from nystkit.storage.records import read_record
 from nystkit.versions import FORMAT_VERSION
 
@@ -73,7 +72,8 @@ def record_failure(stored: StoredRecording, request: Request, error: str) -> tup
         inputs = input_digests(stored)
         discard(place)
         files = _write_measures(measure_table(results, stored.entities), place, inputs)
-        _mark(place, inputs, {}, files, [error])
+        sizes = _sizes(files, place)
+        write_status(place, Status(FORMAT_VERSION, place.entities, inputs, {}, sizes, (error,)))
     return (error,)
 
 
@@ -109,11 +109,21 @@ def _process(stored: StoredRecording, request: Request) -> tuple[str, ...]:
         except Exception as error:
             _log.debug("the report failed", exc_info=True)
             errors.append(f"report: {describe(error)}")
-    _mark(place, inputs, {name: made_by[name] for name in present}, files, errors)
+    review = results.recording.review
+    status = Status(
+        FORMAT_VERSION,
+        place.entities,
+        inputs,
+        {name: made_by[name] for name in present},
+        _sizes(files, place),
+        tuple(errors),
+        review.decision if review else None,
+    )
+    write_status(place, status)
     return tuple(errors)
 
 
-def _reusable(place: Place, inputs: Inputs, made_by: Mapping[str, Method]) -> dict[str, Result]:
+def _reusable(place: Place, inputs: Inputs, made_by: Mapping[str, str]) -> dict[str, Result]:
     found = {}
     for name, method in made_by.items():
         file = place.result(name)
@@ -131,13 +141,5 @@ def _write_measures(table: pl.DataFrame, place: Place, inputs: Inputs) -> list[P
     return [file, file.with_suffix(".json")]
 
 
-def _mark(
-    place: Place,
-    inputs: Inputs,
-    made_by: dict[str, Method],
-    files: Iterable[Path],
-    errors: Iterable[str],
-) -> None:
-    sizes = {f.relative_to(place.out_dir).as_posix(): f.stat().st_size for f in files}
-    status = Status(FORMAT_VERSION, place.entities, dict(inputs), made_by, sizes, tuple(errors))
-    write_json(place.status, attrs.asdict(status))
+def _sizes(files: Iterable[Path], place: Place) -> dict[str, int]:
+    return {file.relative_to(place.out_dir).as_posix(): file.stat().st_size for file in files}

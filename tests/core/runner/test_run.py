@@ -171,3 +171,16 @@ def test_others_files_and_results_are_not_overwritten(cli, raw, study, out):
 def test_a_wrong_call_is_refused_before_any_work(cli, raw, out, options):
     assert cli("run", raw, out, *options).exit_code == 2
     assert not out.exists()
+
+
+def test_comparisons_go_when_the_table_changes(raw, out):
+    nystkit.run(raw, out, **FOURIER)
+    (out / "comparisons").mkdir()
+    made = [out / "compare_by-group.html", out / "comparisons/by-group.tsv"]
+    for file in made:
+        file.touch()
+    nystkit.run(raw, out, **FOURIER)
+    assert all(file.exists() for file in made)
+    shutil.rmtree(raw / "sub-03")
+    nystkit.run(raw, out, **FOURIER)
+    assert not any(file.exists() for file in made)

@@ -52,6 +52,7 @@ def nystkit_analysers() -> list[Analyser]:
     return [
         Analyser(
             name="csc-pct",
+            title="Waveform (CSC-PCT)",
             summary="Learns the nystagmus waveform and separates it from gaze shifts and drift.",
             citation=CITATION,
             parameters=CscPctParameters,
