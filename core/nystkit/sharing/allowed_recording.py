@@ -69,6 +69,8 @@ def _metadata(
             allowed = value if exact else _known_name(value, NAMED_KEYS[key])
         elif key in NUMERIC_KEYS and is_number(value) and 0 <= value <= NUMERIC_KEYS[key]:
             allowed = value
+        elif key == "Simulated" and isinstance(value, bool):
+            allowed = value  # Or made-up data could pass for a patient's in the pool.
         if allowed is None:
             left_out[f"sidecar key {key}"] += 1
         else:

@@ -1,5 +1,6 @@
 """The container: a BagIt bag in a zip file, and the limits on one that comes in."""
 
+import io
 import logging
 import re
 import shutil
@@ -25,6 +26,10 @@ MAX_EXPANSION = 20
 _SMALL_BYTES = 16 * 2**20
 """Up to this size any expansion is harmless, and a bag of sidecars may well reach it."""
 
+_MAX_INDEX_BYTES = 2**26
+"""Room for the most files with the longest paths."""
+_INDEX_ENTRY = b"PK\x01\x02"
+
 _VERSION_TAG, _KEY_TAG = "Nystkit-Format-Version", "Nystkit-Key-Identifier"
 _SITE_TAG, _LICENCE_TAG = "Source-Organization", "Nystkit-Licence"
 _TAG_FILES = ("bagit.txt", "bag-info.txt", "manifest-sha256.txt", "tagmanifest-sha256.txt")
@@ -33,7 +38,7 @@ _PAYLOAD = re.compile(
     r"data/(README|dataset_description\.json|participants\.(tsv|json)|sessions\.json|"
     rf"sub-{_LABEL}/(ses-{_LABEL}/)?(beh/)?sub-[0-9a-zA-Z+_-]+\.(json|tsv|tsv\.gz))"
 )
-SITE_NAME = re.compile(r"\w([\w .'&-]{0,62}[\w.])?")
+SITE_NAME = re.compile(r"\w([\w .,'\N{RIGHT SINGLE QUOTATION MARK}&()-]{0,62}[\w.)])?")
 LICENCE_NAME = re.compile(r"[0-9a-zA-Z][0-9a-zA-Z.+-]{0,63}")
 ASK_AGAIN = "Ask the site to send it again, as nystkit share made it."
 
@@ -48,6 +53,17 @@ class Origin:
     site: str
     key_identifier: str
     licence: str
+
+
+class _BoundedIndex(io.BufferedReader):
+    """Refuses a zip's index that is too long, before zipfile makes an object of each entry."""
+
+    def read(self, size: int | None = -1) -> bytes:
+        data = super().read(size) if (size or 0) <= _MAX_INDEX_BYTES else None
+        if data is None or data.count(_INDEX_ENTRY) > MAX_BUNDLE_FILES:
+            cause = f"its index is over the limit of {MAX_BUNDLE_FILES:,} files"
+            raise InputError(cause, ASK_AGAIN, Path(self.name))
+        return data
 
 
 def pack(folder: Path, origin: Origin, bundle: Path) -> None:
@@ -96,7 +112,7 @@ def unpack(bundle: Path, folder: Path) -> Origin:
     require_size(bundle, MAX_BUNDLE_BYTES)
     size = bundle.stat().st_size
     try:
-        with zipfile.ZipFile(bundle) as archive:
+        with _BoundedIndex(io.FileIO(bundle)) as stream, zipfile.ZipFile(stream) as archive:
             entries = [entry for entry in archive.infolist() if not entry.is_dir()]
             if any(not 0 <= entry.header_offset < size for entry in entries):
                 raise zipfile.BadZipFile("its index points outside it")

@@ -14,9 +14,12 @@ _YES |= {"ja", "oui", "si", "sí", "sì", "sim", "wahr", "vrai"}
 _NO = {"no", "n", "false", "nein", "nee", "non", "falsch", "faux"}
 
 _REFUSAL = "withdr|revok|opt(?:ed)?[_ -]?out|refus|declined"
-_TOPIC = "consent|shar(?:e|ing)|permission|einwillig"
-_AGAINST = re.compile(rf"{_REFUSAL}|(?:^|_)(?:no|not|non|dont|don_t|donot)_?(?:to_)?(?:{_TOPIC})")
+_TOPIC = "consent|shar(?:e|ing)|permission|einwillig|einverst|consenso|toestemming|samty[ck]k"
+_NOT = "(?:^|(?<!yes)(?<!yes_or)_)(?:no|not|non|never|dont|don_t|donot)"
+_AGAINST = re.compile(rf"{_REFUSAL}|{_NOT}_?(?:to_)?(?:{_TOPIC})")
 """A column in which a yes, a date or any remark is a refusal."""
+_TWO_WAYS = re.compile(rf"(?:{_NOT}|given|granted|obtained)_(?:or_)?(?:{_REFUSAL})")
+"""A title such as ``not_withdrawn``, under which a no or an empty cell may be the refusal."""
 _FOR = re.compile(_TOPIC)
 _DETAIL = re.compile(r"date|version|_by$|_on$|note|comment|witness|name|file")
 """A column about the consent form, which gives no verdict."""
@@ -71,6 +74,8 @@ def objections(tables: Sequence[Table], sessions: Mapping[str, Table]) -> dict[s
     sessions
         The table of sessions of each participant in question.
     """
+    for table in (*tables, *sessions.values()):
+        _require_one_reading(table)
     by_session = any(map(_asks_for_a_yes, sessions.values()))
     by_session &= not any(map(_asks_for_a_yes, tables))
     found = {}
@@ -81,6 +86,19 @@ def objections(tables: Sequence[Table], sessions: Mapping[str, Table]) -> dict[s
             found[subject] = f"others have their consent by session, and {own.file.name} has none"
     _require_no_lost_refusal(tables, sessions.keys() - found.keys())
     return found
+
+
+def _require_one_reading(table: Table) -> None:
+    """Stop at a column whose yes could be read as no."""
+    for column in consent_columns(table.columns):
+        cells = {row[column] for rows in table.rows.values() for row in rows if column in row}
+        unexplained = {parse_number(cell) for cell in cells if not table.meaning(column, cell)}
+        if _TWO_WAYS.search(column) or {1, 2} <= unexplained:
+            raise InputError(
+                f"the title or the codes of the column {column} leave it unclear who has consented",
+                "Name it consent, with yes or no for each participant.",
+                table.file,
+            )
 
 
 def _objection(subject: str, tables: Sequence[Table], sessions: Table) -> str | None:
@@ -123,6 +141,8 @@ def _doubts(table: Table, row: Row) -> Iterator[str]:
                 yield f"{column} is {cell!r}"
         elif not cell:
             yield f"{column} is not filled in"
+        elif parse_number(cell) is not None and folded(table.meaning(column, cell) or "") in _YES:
+            continue
         elif not (folded(cell) in _YES or parse_number(cell) == 1):
             yield f"{column} is {cell!r}, not yes,"
         elif _NEGATED.search(folded(meaning := table.meaning(column, cell) or "")):

@@ -1,6 +1,7 @@
 """Labels that describe a study leave as they are. Any other becomes a keyed code."""
 
 import re
+import string
 from collections.abc import Iterable
 
 import attrs
@@ -20,13 +21,21 @@ _STUDY_LABEL = re.compile(
     f"[a-z]|[a-z]?{_SMALL}|{_SMALL}[a-z]|[0-9]{{1,4}} ?(?:hz|mg)"
     f"|(?:{_WORD}){{1,4}}(?:{_NUMBER}(?:{_WORD}){{0,2}}|[a-f])?|{_NUMBER}(?:{_WORD}){{1,3}}"
 )
+_LONG_WORD = re.compile("|".join(sorted(word for word in WORDS if len(word) > 3)))
+_WRITTEN_WORD = re.compile("[A-Z]?[a-z]{2,}[0-9]?|[A-Z]{2,}[0-9]?|[A-Za-z][a-z]")
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
 _COULD_BE_A_DATE = re.compile(rf"(?:\d.*){{3}}|\d{_MONTH}|{_MONTH}\D*\d")
 
 
 def describes_a_study(text: str) -> bool:
     """Whether a label is known words with one small number at most, such as ``week 12``."""
-    return len(text) <= _MAX_LENGTH and bool(_STUDY_LABEL.fullmatch(folded(text)))
+    if len(text) > _MAX_LENGTH or not _STUDY_LABEL.fullmatch(folded(text)):
+        return False
+    # Short words alone join up into names, as "mo" and "ses" do, so each must be set apart.
+    written = (word.lower() for word in _WRITTEN_WORD.findall(text))
+    return bool(_LONG_WORD.search(folded(text))) or all(
+        {word, word.rstrip(string.digits)} & {*WORDS, "hz", "mg"} for word in written
+    )
 
 
 def _folded_set(labels: Iterable[str]) -> frozenset[str]:

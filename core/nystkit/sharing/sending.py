@@ -3,6 +3,7 @@
 import os
 import re
 import tempfile
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from os import PathLike
@@ -108,7 +109,8 @@ def share(
     dry_run
         Write neither the bundle nor a key.
     """
-    root, bundle, key, site = Path(bids_dir), Path(bundle), Path(key), " ".join(site.split())
+    root, bundle, key = Path(bids_dir), Path(bundle), Path(key)
+    site = unicodedata.normalize("NFC", " ".join(site.split()))
     recordings = find_recordings(root, participants)
     _require_safe_call(root, bundle, key, site, licence)
     if not recordings:
@@ -177,7 +179,8 @@ def share(
 def _require_safe_call(root: Path, bundle: Path, key: Path, site: str, licence: str | None) -> None:
     if not bag.SITE_NAME.fullmatch(site):
         raise UsageError(
-            f"{site!r} cannot be a site's name", "Use up to 64 letters, digits, spaces and hyphens."
+            f"{site!r} cannot be a site's name",
+            "Use up to 64 letters, digits, spaces and . , ' & ( ) -",
         )
     if licence is not None and not bag.LICENCE_NAME.fullmatch(licence):
         raise UsageError(f"{licence!r} is not an SPDX identifier", suggest(licence, LICENCES))

@@ -28,6 +28,8 @@ def test_only_a_clear_yes_leaves(site, leaving, yes, other):
         "participant_id|consent_withdrawn\nsub-01|no\nsub-02|yes\n",
         "participant_id|withdrawal_date\nsub-01|n/a\nsub-02|2024-01-01\n",
         "participant_id|Do not share\nsub-01|\nsub-02|x\n",
+        "participant_id|Yes/No consent\nsub-01|yes\nsub-02|no\n",
+        "participant_id|Toestemming\nsub-01|ja\nsub-02|nee\n",
         "participant_id|opt-out\nsub-01|0\nsub-02|1\n",
         "participant_id|notes\nsub-01|consent form filed\nsub-02|Mother withdrew consent\n",
         "participant_id|status\nsub-01|active\nsub-02|Withdrawn\n",
@@ -71,6 +73,9 @@ def test_a_1_that_stands_for_no_is_no(site, leaving):
         ("participants.tsv", "participant_id|consent_date\nsub-01|2024-01-01\nsub-02|n/a\n"),
         ("participants.tsv", "name|consent\nsub-01|yes\nsub-02|no\n"),
         ("participants.tsv", "participant_id|withdrawn\nsub-01|no\nsub-O2|yes\n"),
+        ("participants.tsv", "participant_id|Consent not withdrawn\nsub-01|yes\nsub-02|no\n"),
+        ("participants.tsv", "participant_id|Consent given/refused\nsub-01|given\nsub-02|\n"),
+        ("participants.tsv", "participant_id|consent\nsub-01|2\nsub-02|1\n"),
         ("participants.xlsx", "a spreadsheet"),
     ],
 )
@@ -78,6 +83,12 @@ def test_unclear_consent_stops_the_share(site, leaving, name, table):
     site.write(name, table)
     with pytest.raises(InputError, match=name):
         leaving()
+
+
+def test_codes_count_by_what_the_sidecar_says(site, leaving):
+    site.write("participants.tsv", "participant_id|consent\nsub-01|2\nsub-02|1\n")
+    site.write("participants.json", '{"consent": {"Levels": {"1": "No", "2": "Yes"}}}')
+    assert leaving() == ["01"]
 
 
 def test_without_a_consent_column_all_leave(leaving):

@@ -14,6 +14,7 @@ KEY = Key(bytes(32), "North")
     [
         *("pre", "PostOp", "baseline", "01", "001", "V2", "week12", "12weeks", "day180", "armB"),
         *("A", "follow-up 2", "Infantile nystagmus", "gazeholding", "left15deg", "1000Hz"),
+        *("FRMD7", "OCA1", "OA1", "MS-APN", "gazeSteps", "preTx", "Gabapentin 2400 mg", "OKNup"),
     ],
 )
 def test_a_studys_labels_pass(label):
@@ -25,6 +26,7 @@ def test_a_studys_labels_pass(label):
     [
         *("20240312", "0312", "312", "12Mar", "March2024", "2024", "visit0312", "12-03-24", "JS"),
         *("preSmith", "Preston", "pre 12 03", "day12month03", "MRN12345", "", "a" * 500),
+        *("Moses", "MOSES", "nona", "Opa"),
     ],
 )
 def test_names_dates_and_numbers_do_not(label):
@@ -38,7 +40,7 @@ def test_a_word_gets_one_code_for_all_and_a_date_one_for_each_participant():
         for session in ("nachher", "20240312")
     )
     assert (len(words), len(dates)) == (1, 2)
-    assert labels.value("group", "Verum") == labels.value("group", " verum")
+    assert labels.value("group", "Zorbix") == labels.value("group", " zorbix")
 
 
 def test_a_site_can_vouch_for_a_label():

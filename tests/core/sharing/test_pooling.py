@@ -240,3 +240,13 @@ def test_a_changed_byte_is_refused_or_changes_nothing(site, pool, position, flip
     except InputError as error:
         assert error.file.name == "changed.zip"
     assert _state(pool) == before
+
+
+def test_an_endless_index_is_refused_before_it_is_parsed(tmp_path, pool, monkeypatch):
+    with zipfile.ZipFile(tmp_path / "many.zip", "w") as archive:
+        for number in range(20):
+            archive.writestr(str(number), "")
+    monkeypatch.setattr(bag, "MAX_BUNDLE_FILES", 10)
+    monkeypatch.delattr(zipfile, "ZipInfo")
+    with pytest.raises(InputError, match="its index is over the limit"):
+        merge(tmp_path / "many.zip", pool)

@@ -1,9 +1,12 @@
 import datetime
 import json
+import unicodedata
 
+import attrs
 import pytest
 
 from nystkit import InputError, Review, UsageError
+from nystkit.bids import find_recordings, read_recording
 from nystkit.storage.tsv import read_tsv
 
 
@@ -122,3 +125,11 @@ def test_wrong_calls(site):
     with pytest.raises(InputError, match="not a nystkit key"):
         site.share()
     assert site.key.read_text() == "my password"
+
+
+@pytest.mark.parametrize("name", ["Leeds (LGI)", "Ho\N{COMBINING CIRCUMFLEX ACCENT}pital, Lyon"])
+def test_a_sites_name_may_be_written_as_on_its_letterhead(site, name):
+    site.add("01", metadata={"Simulated": True})
+    root = attrs.evolve(site, name=name).unpacked()
+    assert unicodedata.normalize("NFC", name) in (root / "participants.tsv").read_text("utf-8")
+    assert read_recording(find_recordings(root)[0]).metadata["Simulated"] is True
