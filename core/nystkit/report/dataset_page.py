@@ -8,16 +8,18 @@ from typing import Any
 import attrs
 import polars as pl
 
+from nystkit.cohort.order import natural_key
 from nystkit.entities import Entities
 from nystkit.plugin import MeasureSpec
 from nystkit.report import wording
 from nystkit.report.findings import Row, Summary
 from nystkit.report.rendering import write_html
-from nystkit.report.session_order import natural_key, session_order
+from nystkit.report.session_order import session_order
 from nystkit.report.wording import Place
 from nystkit.storage.tsv import scan_own_tsv
 
 _LABELS = ("participant_id", "session", "task", "acquisition", "run")
+_REVIEWS = {"accept": "accepted", "reject": "rejected", "undecided": "undecided"}
 _Headline = tuple[str, MeasureSpec]
 
 
@@ -75,7 +77,7 @@ def _measure(analyser: str, spec: MeasureSpec) -> dict[str, Any]:
     }
 
 
-def _table_row(one: _Listed, columns: list[_Headline]) -> dict[str, Any]:
+def _table_row(one: _Listed, columns: list[_Headline], decision: str) -> dict[str, Any]:
     main = one.summary.main_trace()
     numbers = [_values(one.summary, column, [main])[0] if main else None for column in columns]
     return {
@@ -84,6 +86,7 @@ def _table_row(one: _Listed, columns: list[_Headline]) -> dict[str, Any]:
         "problem": one.problem,
         "findings": one.summary.findings() if one.summary else [],
         "verdict": one.summary.verdict(),
+        "review": _REVIEWS.get(decision, ""),
         "trace": wording.place_name(*main) if main else "",
         "cells": [("" if value is None else wording.number(value), value) for value in numbers],
     }
@@ -106,6 +109,9 @@ def write_dataset_page(
     specs: Mapping[str, Sequence[MeasureSpec]],
     failures: Mapping[str, str],
     notices: Sequence[str] = (),
+    *,
+    source: Path | None = None,
+    decisions: Mapping[str, str] | None = None,
 ) -> Path:
     """Write ``out_dir/index.html`` from ``out_dir/measures.tsv``.
 
@@ -117,6 +123,10 @@ def write_dataset_page(
         The message for each recording that failed, by the stem of its file names.
     notices
         What a reader must know before comparing the recordings, such as a mix of protocols.
+    source
+        The raw data set, whose dates put the sessions in order.
+    decisions
+        The reviewer's decision on each recording that has one, by its stem.
     """
     folder = Path(out_dir)
     analysers = wording.clinic_first(specs)
@@ -132,7 +142,7 @@ def write_dataset_page(
             measures[headline] = _measure(*headline) | {"values": values}
     numeric = [headline for headline in measures if not headline[1].labels]
     columns = [headline for headline in numeric if headline[0] == "clinical"] or numeric
-    sessions = session_order(folder, (one.entities for one in listed if one.entities))
+    sessions = session_order(source, (one.entities for one in listed if one.entities))
     dataset = {
         "recordings": [_point(one, traces) for one in listed],
         "measures": list(measures.values()),
@@ -145,7 +155,8 @@ def write_dataset_page(
         {"dataset": dataset},
         title="Data set",
         notices=notices,
-        rows=[_table_row(one, columns) for one in listed],
+        reviews_known=decisions is not None,
+        rows=[_table_row(one, columns, (decisions or {}).get(one.stem, "")) for one in listed],
         columns=[measures[headline] for headline in columns],
         measures=dataset["measures"],
         traces=[wording.place_name(*place) for place in traces],

@@ -28,7 +28,7 @@ def _setting(value: object) -> str:
 def _mention(step: Step, kind: str, references: list[str]) -> str:
     """A step's name, with its version, parameters and citation."""
     details = [] if step.version == _OWN_VERSION else [step.version]
-    details += [f"{name} = {_setting(value)}" for name, value in step.parameters.items()]
+    details += [f"{name} = {_setting(v)}" for name, v in step.parameters.items() if v is not None]
     text = f"the “{step.name}” {kind}" + (f" ({', '.join(details)})" if details else "")
     if not step.citation:
         return text

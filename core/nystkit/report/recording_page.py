@@ -54,6 +54,29 @@ def verdicts(summary: Summary) -> dict[str, str]:
     }
 
 
+def _flaws(summary: Summary) -> list[str]:
+    """Each reason for a verdict, and on which traces unless it holds for all."""
+    rows = summary.rows("quality", "verdict")
+    flawed: dict[str, list[Place]] = {}
+    for place, row in rows.items():
+        if row.label and row.reason:
+            flawed.setdefault(row.reason, []).append(place)
+    return [
+        why if len(places) == len(rows) else f"{why} ({wording.some_of(places, list(rows))})"
+        for why, places in flawed.items()
+    ]
+
+
+def _withheld(recording: Recording) -> list[str]:
+    """Which traces the reading left blank, and why."""
+    blank: dict[str, list[Place]] = {}
+    for event in recording.events:
+        axis, _, why = event.text.partition(": ")
+        if event.kind == "withheld" and why:
+            blank.setdefault(why, []).append((event.eye, axis))
+    return [f"{wording.some_of(places, recording.traces)}: {why}" for why, places in blank.items()]
+
+
 def _section(result: Result, traces: list[Place]) -> dict[str, Any]:
     figures, tables = result.output.figures, result.output.tables
     places = wording.in_reading_order((figure.eye, figure.axis) for figure in figures)
@@ -119,9 +142,8 @@ def write_recording_page(results: Results, out_dir: str | PathLike[str]) -> Path
         facts=facts(recording),
         findings=summary.findings(),
         verdicts=verdicts(summary),
-        flaws=dict.fromkeys(
-            r.reason for r in summary.rows("quality", "verdict").values() if r.label and r.reason
-        ),
+        flaws=_flaws(summary),
+        withheld=_withheld(recording),
         curation=curation,
         main=wording.place_name(*main),
         headlines=measure_tables(ordered, headlines=True),

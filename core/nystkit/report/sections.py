@@ -1,5 +1,6 @@
 """Tables and figures as a page shows them, and a page of nothing but those."""
 
+import math
 import re
 from collections.abc import Iterable, Sequence
 from os import PathLike
@@ -18,7 +19,10 @@ from nystkit.report.rendering import write_html
 
 @attrs.frozen(eq=False)
 class Section:
-    """One part of a page. A blank line in `text` starts a paragraph; none of it is markup."""
+    """One part of a page. A blank line in `text` starts a paragraph; none of it is markup.
+
+    In `table`, a list of three numbers is a value with the ends of its interval.
+    """
 
     title: str
     text: str = ""
@@ -26,8 +30,19 @@ class Section:
     figures: Sequence[Figure] = ()
 
 
+def _with_interval(value: float, low: float | None, high: float | None) -> str:
+    """A value above its interval, all three to the decimal place that the largest has."""
+    if low is None or high is None:
+        return f"{wording.number(value)}\n(no bound)"
+    places = max(0, 2 - math.floor(math.log10(max(abs(low), abs(high)) or 1)))
+    texts = (f"{n:z,.{places}f}".replace("-", "\N{MINUS SIGN}") for n in (value, low, high))
+    return "{}\n({} to\N{NO-BREAK SPACE}{})".format(*texts)
+
+
 def _cell(value: object) -> tuple[str, float | None]:
     """What a cell shows, and the number that it sorts by."""
+    if isinstance(value, list):
+        return ("", None) if value[0] is None else (_with_interval(*value), value[0])
     if isinstance(value, bool):
         return "yes" if value else "no", None
     if isinstance(value, int | float):
@@ -38,7 +53,10 @@ def _cell(value: object) -> tuple[str, float | None]:
 def table_view(table: pl.DataFrame) -> dict[str, Any]:
     """A table for the template's ``table`` macro."""
     return {
-        "columns": [(wording.title(c), dtype.is_numeric()) for c, dtype in table.schema.items()],
+        "columns": [
+            (wording.title(column), dtype.is_numeric() or dtype == pl.List)
+            for column, dtype in table.schema.items()
+        ],
         "rows": [[_cell(value) for value in row] for row in table.iter_rows()],
     }
 

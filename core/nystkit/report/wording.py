@@ -33,6 +33,7 @@ _ABBREVIATIONS = {
     "rms",
     "sd",
     "snr",
+    "upo",
 }
 _TITLES = {
     "clinical": "Clinical measures",

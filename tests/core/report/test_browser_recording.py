@@ -115,7 +115,7 @@ def test_printing_draws_every_figure_at_the_width_of_the_paper(visit, file):
             && plot.querySelector("svg").getBoundingClientRect().right))""")
     assert page.pdf(format="A4").startswith(b"%PDF")
     right_edges = page.evaluate("printed")
-    assert len(right_edges) == 6
+    assert len(right_edges) == 2 + 2 * 4  # The two views of the trace, and both eyes' figures.
     assert all(edge and edge <= 186 / 25.4 * 96 for edge in right_edges)
     assert page.locator("nav").is_visible()
 

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import polars as pl
 import pytest
@@ -86,10 +88,30 @@ def test_sessions_follow_their_dates_and_else_their_labels(tmp_path):
     labels = ("week10", "baseline", "week2")
     recordings = [Entities(subject, label) for subject in "ab" for label in labels]
     assert session_order(tmp_path, recordings)["all"] == ["baseline", "week2", "week10"]
-    dates = {"session_id": [f"ses-{s}" for s in labels], "acq_time": ["2020", "2021", "2022"]}
-    write_tsv(tmp_path / "sub-b" / "sub-b_sessions.tsv", pl.DataFrame(dates))
+    dates = ["28/12/2020", "02/01/2021", "01/02/2021"]
+    table = {"session_id": [f"ses-{s}" for s in labels], "acq_time": dates}
+    for label in labels:
+        (tmp_path / "sub-b" / f"ses-{label}").mkdir(parents=True)
+    write_tsv(tmp_path / "sub-b" / "sub-b_sessions.tsv", pl.DataFrame(table))
     order = session_order(tmp_path, recordings)
     assert (order["of"]["b"], order["all"]) == (list(labels), None)
+
+
+def test_sessions_that_are_each_participants_own_dates_are_numbered():
+    recordings = [Entities(s, f"2024{m}0{s}") for s in "123" for m in ("03", "09")]
+    order = session_order(None, recordings)
+    assert (order["of"]["2"], order["all"]) == (["20240302", "20240902"], None)
+
+
+def test_the_reviewers_decisions_are_listed_and_counted(tmp_path):
+    row = {"task": "a", "eye": "both", "analyser": "lab", "measure": "tilt", "status": "ok"}
+    rows = [row | {"participant_id": f"sub-{subject}"} for subject in "1234"]
+    write_tsv(tmp_path / "measures.tsv", pl.DataFrame(rows, schema=MEASURE_SCHEMA))
+    decisions = {"sub-1_task-a": "accept", "sub-2_task-a": "reject", "sub-4_task-a": "accept"}
+    specs = {"lab": [MeasureSpec("tilt", "Tilt.", scope="recording")]}
+    page = write_dataset_page(tmp_path, specs, {}, decisions=decisions).read_text("utf-8")
+    assert re.findall('class="review">(.*?)<', page) == ["accepted", "rejected", "", "accepted"]
+    assert "2 accepted" in page
 
 
 def test_a_labs_measure_of_the_whole_recording_is_listed_without_the_clinical_analyser(tmp_path):

@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 import pytest
 
-from nystkit import Entities, Measure, Output, Recording, UsageError
+from nystkit import Entities, Event, Measure, Output, Recording, UsageError
 from nystkit.figures import Band, Figure, Line, Series
 from nystkit.report import Section, to_plotly, write_page, write_recording_page
 
@@ -116,3 +116,10 @@ def test_the_manuals_examples_run(run_doc, repository, tmp_path):
         "recording.html",
         "spectra.html",
     }
+
+
+def test_the_page_says_why_a_trace_was_left_blank(lab_results, tmp_path):
+    events = [Event(0, 20, "withheld", "left", "x: it has no calibration")]
+    results = attrs.evolve(lab_results, recording=lab_results.recording.with_events(events))
+    page = write_recording_page(results, tmp_path).read_text("utf-8")
+    assert "Left blank, left eye horizontal: it has no calibration" in page

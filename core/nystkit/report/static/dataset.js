@@ -66,7 +66,7 @@ function distributionFigure(points, measure, style) {
   const middle = median(values);
   const line = { color: style.colours.reference, width: 1, dash: "dash" };
   layout.shapes = [{ type: "line", x0: middle, x1: middle, yref: "paper", y0: 0, y1: 1, line }];
-  return { data, layout, note: `median ${rounded(middle)} ${measure.unit}, n = ${values.length}` };
+  return { data, layout, note: `${`median ${rounded(middle)} ${measure.unit}`.trim()}, n = ${values.length}` };
 }
 
 /** `courses` holds the points of each participant's task, and `sessions` their order in time. */
@@ -100,7 +100,7 @@ function setUpDataset({ recordings, measures, sessions }, style) {
   const [filter, traceChoice, participantChoice] = ["filter", "trace-choice", "participant-choice"].map((id) => document.getElementById(id));
   const rows = [...document.querySelectorAll("#recordings tbody tr")];
   rows.forEach((row, index) => {
-    const words = [...row.cells].slice(0, 3).map((cell) => cell.textContent).join(" ").toLowerCase();
+    const words = [...row.querySelectorAll(".stem, .findings div, .badge, .review")].map((part) => part.textContent).join(" ").toLowerCase();
     Object.assign(recordings[index], { row, index, words });
   });
   const shown = () => recordings.filter(({ row }) => !row.hidden);
