@@ -12,10 +12,14 @@ import polars as pl
 from nystkit.cohort.tables import column_name
 from nystkit.comparison import columns, design, page, tables
 from nystkit.comparison.factors import VISIT, Factors
+from nystkit.comparison.freshness import require_current
+from nystkit.comparison.notes import notes
 from nystkit.comparison.values import RECORDING, comparable_values
+from nystkit.entities import Entities
 from nystkit.errors import InputError, UsageError, suggest
 from nystkit.plugin import MeasureSpec
 from nystkit.report import write_page
+from nystkit.report.wording import clinic_first
 from nystkit.runner import Group, read_group
 from nystkit.storage.documents import write_json
 from nystkit.storage.tsv import write_tsv
@@ -79,7 +83,8 @@ def compare(
     Raises
     ------
     InputError
-        If the results were made with different protocols or versions.
+        If the results were made with different protocols or versions, or if the raw data have
+        changed since.
     """
     out_dir, by = Path(out_dir), column_name(by)
     group = read_group(out_dir)
@@ -87,6 +92,11 @@ def compare(
     specs = _chosen(group.specs, measures)
     _require_one_protocol(group, specs, out_dir)
     recordings = group.measures.select(pl.col(RECORDING).fill_null("")).unique(maintain_order=True)
+    stems = {
+        Entities(participant.removeprefix("sub-"), *(label or None for label in labels)).stem
+        for participant, *labels in recordings.rows()
+    }
+    not_run = require_current(out_dir, group.source, stems) if group.source else []
     factors = Factors(recordings, group.source)
     where = {
         column_name(c): factors.level_named(column_name(c), v) for c, v in (where or {}).items()
@@ -99,6 +109,11 @@ def compare(
     levels = [level for level in factors.in_order(by) if level in recordings["level"]]
     _require_levels(by, levels, reference)
     contrasts = design.contrasts(recordings, by, levels, reference)
+    if not contrasts:
+        raise UsageError(
+            f"no participant was recorded at two levels of {by}",
+            "To compare different people, name their groups in a column of participants.tsv.",
+        )
     if baseline is not None and any(contrast.paired for contrast in contrasts):
         raise UsageError(
             f"a baseline is for comparing groups, and {by} changes within participants",
@@ -117,6 +132,7 @@ def compare(
     effects = _typed(
         tables.effect_rows(people, of_changes=baseline is not None), columns.EFFECTS, specs
     )
+    people = _typed(people, columns.PARTICIPANTS, specs)
     repeats = tables.reliability_rows(values, factors.in_order("session"))
 
     options = {"Reference": reference, "Baseline": baseline, "Where": where, "Measures": measures}
@@ -124,9 +140,9 @@ def compare(
     name = _name(by, options)
     comparison = Comparison(
         effects,
-        _typed(people, columns.PARTICIPANTS, specs),
+        people,
         _typed(repeats, columns.RELIABILITY, specs),
-        tuple(_notes(by, recordings, effects, where, baseline)),
+        tuple(notes(by, factors, effects, people, where, baseline, not_run)),
         out_dir / "comparisons" / f"{name}.tsv",
         out_dir / f"compare_{name}.html",
     )
@@ -142,7 +158,11 @@ def compare(
 def _chosen(
     specs: Mapping[str, Sequence[MeasureSpec]], names: Sequence[str]
 ) -> dict[str, list[MeasureSpec]]:
-    every = {f"{analyser}.{s.name}": (analyser, s) for analyser, own in specs.items() for s in own}
+    every = {
+        f"{analyser}.{s.name}": (analyser, s)
+        for analyser in clinic_first(specs)
+        for s in specs[analyser]
+    }
     for name in names:
         named = [s for full, (_, s) in every.items() if name in (full, s.name)]
         if not named:
@@ -205,23 +225,6 @@ def _name(by: str, options: Mapping[str, object]) -> str:
     """A file name that tells comparisons with different options apart."""
     suffix = f"_{hashlib.sha256(repr(options).encode()).hexdigest()[:6]}" if options else ""
     return f"by-{by.replace('_', '-')[:60]}{suffix}"
-
-
-def _notes(
-    by: str,
-    recordings: pl.DataFrame,
-    effects: pl.DataFrame,
-    where: Mapping[str, str],
-    baseline: str | None,
-) -> Iterable[str]:
-    for column, level in where.items():
-        yield f"Only recordings whose {column} is {level} are used."
-    if baseline is not None:
-        yield f"Each value is the participant's change since the session {baseline}."
-    if count := recordings["level"].null_count():
-        yield f"Recordings left out because they have no {by}: {count}."
-    if by == "session" and (effects["n_level"] <= 1).all():
-        yield f"No two participants share their sessions' labels. Try comparing by {VISIT}."
 
 
 def _store(comparison: Comparison, about: Mapping[str, Any]) -> None:

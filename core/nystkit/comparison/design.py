@@ -27,6 +27,7 @@ def contrasts(
     """Every pair of levels, or each against `reference`.
 
     A contrast is paired if at least half of its participants are seen at both levels.
+    Sessions that nobody has both of are no contrast.
     """
     members = {level: set(recordings.filter(level=level)["participant_id"]) for level in levels}
     pairs = list(itertools.combinations(levels, 2))
@@ -40,6 +41,7 @@ def contrasts(
             or 2 * len(members[a] & members[b]) >= len(members[a] | members[b]),
         )
         for a, b in pairs
+        if by not in _ALWAYS_PAIRED or members[a] & members[b]
     ]
 
 

@@ -91,6 +91,10 @@ def compare_shares(
     made from each share's Wilson interval.
     """
     _require_participants(len(reference), len(level), paired)
+    if reference.all() and level.all():
+        raise NotAssessable("the category applies to every participant")
+    if not (reference.any() or level.any()):
+        raise NotAssessable("the category applies to no participant")
     (first, first_below, first_above), (second, below, above) = _wilson(reference), _wilson(level)
     correlation = 0.0
     if paired:

@@ -1,15 +1,16 @@
 """The columns that recordings can be compared and chosen by, and the order of their levels."""
 
 import functools
-import re
 import statistics
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 import attrs
 import polars as pl
 
 from nystkit.cohort.cells import folded, parse_sex
+from nystkit.cohort.order import is_reference, usual_order
 from nystkit.cohort.tables import Table, read_participants, read_sessions
 from nystkit.cohort.visits import read_visits
 from nystkit.comparison.values import RECORDING
@@ -18,9 +19,6 @@ from nystkit.errors import InputError, UsageError, suggest
 VISIT = "visit_number"
 """Counts a participant's visits by date, for studies whose session labels are dates or codes."""
 _LABELS = ("session", "task", "acquisition", "run")
-_COMES_FIRST = re.compile(
-    r"pre|before|base|screen|control|ctrl|healthy|normal|placebo|sham|untreated|(off|no|none|hc)$"
-)
 
 
 @attrs.frozen(slots=False)
@@ -56,6 +54,13 @@ class Factors:
     @functools.cached_property
     def _days(self) -> Mapping[tuple[str, str], int]:
         return read_visits(self._tables[1]).days
+
+    def of_participants(self, column: str) -> bool:
+        """Whether the table of participants is at hand, and has a column."""
+        try:
+            return column in self._tables[0].columns
+        except InputError:
+            return False
 
     def _cells(self, column: str) -> list[str | None]:
         if column in _LABELS:
@@ -109,10 +114,9 @@ class Factors:
                 seen.setdefault(visit[0], set()).add(level)
         by_date = all(dated.values()) and any(len(levels) > 1 for levels in seen.values())
 
-        def rank(level: str) -> tuple[bool, float, str]:
-            name = re.sub(r"\d+", lambda digits: digits[0].zfill(12), folded(level))
+        def rank(level: str) -> tuple[Any, ...]:
             day = statistics.median(dated[level]) if by_date else 0
-            return not _COMES_FIRST.match(name), day, name
+            return not is_reference(level), day, usual_order(level)
 
         return sorted(dated, key=rank)
 

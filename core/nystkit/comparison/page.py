@@ -8,16 +8,17 @@ import polars as pl
 
 from nystkit.comparison.tables import KEYS
 from nystkit.figures import Figure, Line, Points
-from nystkit.report import Section
-from nystkit.report.wording import number
+from nystkit.report import Section, wording
 
 _MAX_FIGURES = 12
 """For one contrast. The tables hold everything."""
+_MAX_NAMES = 12
 _ALPHA = 0.05
 _METHOD = """\
 The participant is the unit: runs, sessions and eyes are averaged first, and axes are kept apart. \
 A signed measure counts by its size. An amplitude or intensity counts as 0 where a trace has lost \
-its nystagmus. Measures that depend on the tracker are left out.
+its nystagmus. Of a one-eyed nystagmus, only that eye counts. Measures that depend on the \
+tracker are left out.
 
 Numbers in brackets are 95% intervals, each for its own row. The corrected p values hold for all \
 {tests} tests on this page, by Holm's method. A large p value does not show that two levels are \
@@ -28,18 +29,21 @@ that lies between participants. One participant's change from run to run is beyo
 exceeds the smallest detectable change."""
 
 
-def _interval(row: Mapping[str, Any], name: str) -> str | None:
-    value, low, high = (row[name + end] for end in ("", "_low", "_high"))
-    if value is None:
-        return None
-    return f"{number(value)} ({'no bound' if low is None else f'{number(low)} to {number(high)}'})"
+def _interval(name: str) -> pl.Expr:
+    return pl.concat_list(name, f"{name}_low", f"{name}_high")
 
 
 def _name(row: Mapping[str, Any], varying: Collection[str]) -> str:
-    category = f": {row['category']}" if row.get("category") else ""
-    places = ", ".join(row[label] for label in ("axis", *varying) if row.get(label))
-    name = f"{row['analyser']} {row['measure']}{category}".replace("_", " ")
-    return f"{name} ({places})" if places else name
+    """``Intensity (horizontal, fixation)``."""
+    name = wording.headline_title(row["analyser"], row["measure"])
+    if row.get("category"):
+        name += f": {wording.category(row['category'])}"
+    places = (wording.AXIS_NAMES.get(row["axis"]), *(row[label] for label in varying))
+    return f"{name} ({', '.join(filter(None, places))})" if any(places) else name
+
+
+def _names(table: pl.DataFrame, varying: Collection[str]) -> list[str]:
+    return [_name(row, varying) for row in table.iter_rows(named=True)]
 
 
 def _varying(table: pl.DataFrame) -> list[str]:
@@ -48,24 +52,20 @@ def _varying(table: pl.DataFrame) -> list[str]:
 
 
 def _effect_table(effects: pl.DataFrame, varying: Collection[str]) -> pl.DataFrame:
-    rows = [
-        {
-            "measure": _name(row, varying),
-            "unit": row["unit"],
-            "n": str(row["n_level"])
-            if row["paired"]
-            else f"{row['n_reference']}, {row['n_level']}",
-            "left_out": row["n_left_out"],
-            "reference_mean": row["mean_reference"],
-            "mean": row["mean_level"],
-            "difference": _interval(row, "difference"),
-            "per_cent_change": _interval(row, "percent_change"),
-            "standardised": _interval(row, "hedges_g"),
-            "corrected_p": row["p_holm"],
-        }
-        for row in effects.iter_rows(named=True)
-    ]
-    return pl.DataFrame(rows, infer_schema_length=None)
+    return effects.select(
+        measure=pl.Series(_names(effects, varying)),
+        unit="unit",
+        n=pl.when("paired")
+        .then(pl.col("n_level").cast(pl.String))
+        .otherwise(pl.format("{}, {}", "n_reference", "n_level")),
+        left_out="n_left_out",
+        mean_from="mean_reference",
+        mean_to="mean_level",
+        difference=_interval("difference"),
+        per_cent_change=_interval("percent_change"),
+        standardised=_interval("hedges_g"),
+        corrected_p="p_holm",
+    )
 
 
 def _figure(row: Mapping[str, Any], people: pl.DataFrame, title: str) -> Figure:
@@ -88,22 +88,25 @@ def _figure(row: Mapping[str, Any], people: pl.DataFrame, title: str) -> Figure:
     return Figure(title, title, groups, "Percentile", f"Value{unit}", caption=caption)
 
 
+def _listed(table: pl.DataFrame, varying: Collection[str]) -> str:
+    names = _names(table, varying)
+    more = len(names) - _MAX_NAMES
+    return "; ".join(names[:_MAX_NAMES]) + (f"; and {more} more in the table" if more > 0 else "")
+
+
 def _contrast(
     effects: pl.DataFrame, people: pl.DataFrame, headlines: Collection[tuple[str, str]]
 ) -> Iterator[Section]:
-    first, varying = effects.row(0, named=True), _varying(effects)
-    title = f"From {first['reference']} to {first['level']}"
-    tested = effects.filter(status="ok")
+    first, tested = effects.row(0, named=True), effects.filter(status="ok")
+    title, varying = f"From {first['reference']} to {first['level']}", _varying(tested)
     design = "Paired: each participant against themselves." if first["paired"] else "Two groups."
-    if tested.is_empty():
-        yield Section(title, f"{design} There is no number, as {first['reason']}.")
-        return
+    if constant := [c for c in ("task", "session") if c not in varying and tested[c][0]]:
+        design += "".join(f" The {label} is {tested[label][0]}." for label in constant)
     leading = pl.Series([key in headlines for key in tested.select("analyser", "measure").rows()])
     main, others = (
         (tested.filter(leading), tested.filter(~leading)) if leading.any() else (tested, None)
     )
-    differing = tested.filter(pl.col("p_holm") < _ALPHA).iter_rows(named=True)
-    names = "; ".join(_name(row, varying) for row in differing)
+    names = "; ".join(_names(tested.filter(pl.col("p_holm") < _ALPHA), varying))
     finding = (
         f"Corrected p is below {_ALPHA} for: {names}."
         if names
@@ -116,8 +119,7 @@ def _contrast(
         yield Section(f"{title}: further measures", table=_effect_table(others, varying))
     untested = effects.filter(status="not_assessable").partition_by("reason")
     paragraphs = [
-        f"No number, as {part['reason'][0]}: "
-        + "; ".join(_name(row, varying) for row in part.iter_rows(named=True))
+        f"No number, as {part['reason'][0]}: {_listed(part, _varying(effects))}."
         for part in untested
     ]
     if paragraphs:
@@ -134,20 +136,23 @@ def sections(
     """The parts of the page: how it was made, each contrast, and reliability."""
     method = _METHOD.format(tests=effects["p_value"].count())
     yield Section("How to read this page", "\n\n".join([*notes, method]))
+    untested = []
     for part in effects.partition_by("reference", "level"):
-        yield from _contrast(part, people, headlines)
-    varying = _varying(reliability)
-    rows = [
-        {
-            "measure": _name(row, varying),
-            "unit": row["unit"],
-            "participants": row["n_participants"],
-            "intraclass_correlation": _interval(row, "icc"),
-            "smallest_detectable_change": _interval(row, "sdc") or row["reason"],
-        }
-        for row in reliability.iter_rows(named=True)
-    ]
-    if rows:
-        yield Section(
-            "Test-retest reliability", _RELIABILITY, pl.DataFrame(rows, infer_schema_length=None)
+        if "ok" in part["status"]:
+            yield from _contrast(part, people, headlines)
+        else:
+            untested.append(
+                "From {reference} to {level}: {reason}.".format(**part.row(0, named=True))
+            )
+    if untested:
+        yield Section("Levels that could not be compared", "\n\n".join(untested))
+    found = reliability.filter(status="ok")
+    if found.height:
+        table = found.select(
+            measure=pl.Series(_names(found, _varying(found))),
+            unit="unit",
+            participants="n_participants",
+            intraclass_correlation=_interval("icc"),
+            smallest_detectable_change=_interval("sdc"),
         )
+        yield Section("Test-retest reliability", _RELIABILITY, table)

@@ -26,6 +26,7 @@ def comparable_values(
         absent.select(*trace, still=True).unique(), trace, "left", maintain_order="left"
     )
     rows = rows.with_columns(pl.col("still").fill_null(False))
+    rows = _without_still_fellow_eyes(rows)
     by_measure = rows.partition_by("analyser", "measure", as_dict=True)
 
     parts = [rows.clear().with_columns(category=pl.lit(""))]
@@ -34,6 +35,19 @@ def comparable_values(
             if spec.comparable and (analyser, spec.name) in by_measure:
                 parts += _values(by_measure[analyser, spec.name], spec)
     return pl.concat(parts).select(*RECORDING, "eye", *OUTCOME, "value").drop_nulls("value")
+
+
+def _without_still_fellow_eyes(rows: pl.DataFrame) -> pl.DataFrame:
+    """Leave out an eye that never oscillates where the other does: it dilutes each measure.
+
+    A measure of a whole eye, which has no axis, goes by all of that eye's axes.
+    """
+    eye = ["participant_id", "axis", "eye"]
+    found = rows.filter(analyser="clinical", measure="nystagmus", status="ok")
+    found = pl.concat([found, found.with_columns(axis=pl.lit(""))])
+    eyes = found.group_by(eye).agg(ever=(pl.col("label") == "present").any())
+    fellows = eyes.filter(~pl.col("ever") & pl.col("ever").any().over("participant_id", "axis"))
+    return rows.join(fellows, eye, "anti", maintain_order="left")
 
 
 def _values(rows: pl.DataFrame, spec: MeasureSpec) -> list[pl.DataFrame]:
@@ -50,7 +64,7 @@ def _values(rows: pl.DataFrame, spec: MeasureSpec) -> list[pl.DataFrame]:
     value = pl.when(ok).then(value.abs() if spec.signed else value)
     if spec.zero_without_nystagmus:
         # Leaving out a trace that has come to rest would drop the best responders, and counting
-        # one that never moved would halve a one-eyed nystagmus.
+        # one that never moved would mix vertical nystagmus into the mean of horizontal.
         ever = (ok & ~pl.col("still")).any().over("participant_id", "eye", "axis")
         at_rest = pl.when(ever & (pl.col("status") != "failed")).then(0.0)
         value = pl.when("still").then(at_rest).otherwise(value)

@@ -1,4 +1,5 @@
 import json
+import shutil
 
 import attrs
 import numpy as np
@@ -64,6 +65,7 @@ def study(tmp_path, monkeypatch):
         return Group(measures, {"clinical": SPECS}, {"clinical": {"a": ["x"]}}, tmp_path)
 
     monkeypatch.setattr(comparing, "read_group", read_group)
+    monkeypatch.setattr(comparing, "require_current", lambda *_: [])
     return study
 
 
@@ -111,6 +113,60 @@ def test_a_cure_counts_as_zero_and_a_still_eye_does_not_count(study):
     ]
     assert (rows["frequency"]["n_level"], rows["frequency"]["n_left_out"]) == (3, 1)
     assert (rows["nystagmus"]["category"], rows["nystagmus"]["difference"]) == ("present", -0.25)
+
+
+def test_the_still_eye_of_a_one_eyed_nystagmus_dilutes_no_measure(study):
+    for subject in range(4):
+        for session, speed in (("pre", 8.0 + subject), ("post", 4.0 + subject / 2)):
+            study.add(subject, session, nystagmus="present", velocity=speed)
+            study.add(subject, session, eye="right", nystagmus="absent", velocity=1.0)
+    row = study.effect("session", "velocity")
+    assert (row["mean_reference"], row["percent_change"]) == pytest.approx((9.5, -50))
+
+
+def test_a_category_that_all_share_is_no_test(study):
+    for subject in range(6):
+        study.add(subject, nystagmus="present", frequency=3.0 + subject)
+    study.groups(*"aaabbb")
+    shared, frequency = study.compare("group").effects.to_dicts()
+    assert shared["reason"] == "the category applies to every participant"
+    assert frequency["p_holm"] == frequency["p_value"]
+
+
+def test_the_notes_show_an_imbalance_and_who_is_in_no_test(study):
+    lines = ["participant_id\tgroup\tsite"]
+    for subject, (group, site) in enumerate(zip("aaabbbb", "LLLLPPP", strict=True)):
+        study.add(subject, "pre" if subject < 6 else "20240312", frequency=3.0 + subject)
+        lines.append(f"sub-{subject}\t{group}\t{site}")
+    (study.folder / "participants.tsv").write_text("\n".join(lines))
+    missing, make_up = study.compare("group").notes
+    assert missing.endswith(": sub-6.")
+    assert "in a, L (3); in b, L (1) and P (2)." in make_up
+
+
+def test_results_that_the_raw_data_have_left_behind_are_refused(tmp_path):
+    raw, out = tmp_path / "raw", tmp_path / "out"
+    recording = simulate(Oscillation(), Tracker(), duration_s=4, seed=0).recording
+    for subject in "12":
+        for session in ("pre", "post"):
+            write_recording(recording, raw, Entities(subject, session))
+    options = {"analysers": ["clinical"], "report": False}
+    nystkit.run(raw, out, **options)
+    write_recording(recording, raw, Entities("3", "pre"))
+    assert "have not been run: sub-3_ses-pre" in compare(out, "session").notes[0]
+
+    rejected = attrs.evolve(recording, review=nystkit.Review("A reviewer", "reject"))
+    write_recording(rejected, raw, Entities("1", "pre"), overwrite=True)
+    with pytest.raises(InputError, match=r"sub-1_ses-pre.* has been curated"):
+        compare(out, "session")
+    nystkit.run(raw, out, "participant", **options)
+    with pytest.raises(InputError, match=r"measures\.tsv"):
+        compare(out, "session")
+    nystkit.run(raw, out, **options)
+    compare(out, "session")
+    shutil.rmtree(raw / "sub-2")
+    with pytest.raises(InputError, match=r"sub-2.* has left"):
+        compare(out, "session")
 
 
 def test_axes_and_tasks_are_kept_apart_and_corrected_together(study):
