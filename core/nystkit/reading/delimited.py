@@ -59,7 +59,7 @@ class TextTable(Mapping[str, Floats]):
         for _ in range(self._layout.lines_above):
             start = data.find(b"\n", start) + 1 or len(data)
         self.preamble = data[:start].decode()
-        self._body = data[start:]
+        self._data, self._start = data, start
         self._first_line = first_line + self._layout.lines_above
         self._numbers: dict[str, Floats] = {}
 
@@ -95,16 +95,18 @@ class TextTable(Mapping[str, Floats]):
         wanted = {self.title(name) for name in names} - self._numbers.keys()
         new = [name for name in self if name in wanted]
         # The parser would take a point for a decimal mark too, where it may group thousands.
-        pointed = (
-            self._layout.decimal_comma and b"." in self._body and re.search(rb"\.\d", self._body)
-        )
+        pointed = self._layout.decimal_comma and self._holds(b".")
+        pointed = pointed and re.compile(rb"\.\d").search(self._data, self._start) is not None
         table = self._read_plainly(new, pl.Float64) if new and not pointed else None
         for column in () if table is None else table.iter_columns():
             self._numbers[column.name] = column.to_numpy()
 
     def clock_times(self, name: str) -> Floats | None:
         """A column of times such as ``14:05:09.017`` in seconds, or None if it holds others."""
-        if self.title(name) in self._numbers or b":" not in self._body[:4096]:
+        if (
+            self.title(name) in self._numbers
+            or b":" not in self._data[self._start : self._start + 4096]
+        ):
             return None
         seconds = parse_clock_times(self.words(name))
         return None if seconds is None else seconds.to_numpy()
@@ -124,6 +126,14 @@ class TextTable(Mapping[str, Floats]):
             raise unknown_column(name, self._layout.names)
         return found
 
+    def _holds(self, part: bytes) -> bool:
+        return self._data.find(part, self._start) >= 0
+
+    @property
+    def _body(self) -> bytes:
+        """The rows. It is a copy, which a regular table is read without."""
+        return self._data[self._start :]
+
     def _read_plainly(self, names: list[str], dtype: type[pl.DataType]) -> pl.DataFrame | None:
         """Columns at the parser's full speed, or None unless the table is entirely regular."""
         layout = self._layout
@@ -133,7 +143,8 @@ class TextTable(Mapping[str, Floats]):
             return None
         with contextlib.suppress(pl.exceptions.PolarsError):
             table = pl.read_csv(
-                self._body,
+                self._data,
+                skip_lines=layout.lines_above,
                 has_header=False,
                 separator=layout.separator,
                 schema={name: dtype if name in names else pl.String for name in self},
@@ -149,10 +160,13 @@ class TextTable(Mapping[str, Floats]):
     @functools.cached_property
     def _is_plain(self) -> bool:
         """Whether there are no quotes or comments, and the last line is a row with a value."""
-        body = self._body
-        last_line = body[body.rfind(b"\n", 0, -1) + 1 :]
-        commented = any(mark in body and b"\n" + mark in b"\n" + body for mark in (b"#", b"%"))
-        return bool(last_line.strip(b" \t\n,;|")) and b'"' not in body and not commented
+        data = self._data
+        last_line = data[max(data.rfind(b"\n", 0, -1) + 1, self._start) :]
+        commented = any(
+            self._holds(mark) and (data.startswith(mark, self._start) or self._holds(b"\n" + mark))
+            for mark in (b"#", b"%")
+        )
+        return bool(last_line.strip(b" \t\n,;|")) and not self._holds(b'"') and not commented
 
     @functools.cached_property
     def _has_full_rows(self) -> bool:
@@ -196,7 +210,7 @@ class TextTable(Mapping[str, Floats]):
 
         if separator == SPACES:
             cells = line.str.extract_all(r'"[^"]*"|\S+')
-        elif b'"' in self._body:
+        elif self._holds(b'"'):
             mark = rf"\x{ord(separator):02x}"
             cells = (line + separator).str.extract_all(
                 rf' *"(?:[^"]|"")*" *{mark}|[^{mark}]*{mark}'
@@ -210,7 +224,7 @@ class TextTable(Mapping[str, Floats]):
         """Refuse rows whose cells cannot be matched to columns, and drop a last one cut short."""
         width, cells = len(self), pl.col("cells")
         counts = rows["cells"].list.len()
-        if len(rows) > 1 and counts[-1] < min(width, counts[-2]) and self._body[-1:] != b"\n":
+        if len(rows) > 1 and counts[-1] < min(width, counts[-2]) and self._data[-1:] != b"\n":
             rows = rows.head(-1)
         wrong = cells.list.slice(width).list.join("").str.contains(r'[^\s"]')
         if self._layout.separator == SPACES:

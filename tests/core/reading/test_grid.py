@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from nystkit import InputError
@@ -116,6 +116,7 @@ def test_refusals(times, rate, cause):
 
 
 @given(st.lists(st.sampled_from([0, 1e-4, 1e-3, 2e-3, 4e-3, 0.0051, 0.011, 0.3]), min_size=1))
+@example([0, 0.002, 0.0001, 0.002, 0.001])
 def test_any_times_give_a_grid_within_the_values_or_an_error(steps):
     times = np.cumsum(steps)
     try:

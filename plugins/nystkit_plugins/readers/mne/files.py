@@ -1,11 +1,14 @@
 """Opens the files that MNE reads, in the units and at the rates that they state."""
 
+import contextlib
 import io
 import re
 import struct
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+import attrs
 import mne
 
 from nystkit import Floats, InputError
@@ -131,20 +134,10 @@ def _require_forward_tags(path: Path) -> None:
             stream.seek(following or stream.tell() + size)
 
 
-def read(path: Path, parameters: object) -> Source:
-    """The signals and annotations. What the header says of the patient is left out."""
-    with path.open("rb") as stream:
-        kind = file_format(stream.read(_EDF_FIELD_BYTES))
-    if kind is None:
-        raise InputError(
-            "it is not a European Data Format, BrainVision or FIF file",
-            "For BrainVision, give the .vhdr file.",
-        )
+@contextlib.contextmanager
+def _wording_damage(kind: str) -> Iterator[None]:
     try:
-        if kind == "fif":
-            _require_forward_tags(path)
-            return raw_source(mne.io.read_raw_fif(path, verbose="error"))
-        return _read_brainvision(path) if kind == "brainvision" else _read_edf(path, kind)
+        yield
     except InputError:
         raise
     except FileNotFoundError as error:
@@ -157,3 +150,26 @@ def read(path: Path, parameters: object) -> Source:
             f"it is a damaged or incomplete {_FORMATS[kind]} file ({str(error)[:200]})",
             "Copy it from the recorder again, or export it again.",
         ) from error
+
+
+def read(path: Path, parameters: object) -> Source:
+    """The signals and annotations. What the header says of the patient is left out."""
+    with path.open("rb") as stream:
+        kind = file_format(stream.read(_EDF_FIELD_BYTES))
+    if kind is None:
+        raise InputError(
+            "it is not a European Data Format, BrainVision or FIF file",
+            "For BrainVision, give the .vhdr file.",
+        )
+    with _wording_damage(kind):
+        if kind == "fif":
+            _require_forward_tags(path)
+            source = raw_source(mne.io.read_raw_fif(path, verbose="error"))
+        else:
+            source = _read_brainvision(path) if kind == "brainvision" else _read_edf(path, kind)
+
+    def load(name: str) -> Any:
+        with _wording_damage(kind):  # Samples are read only when they are looked up.
+            return source.columns[name]
+
+    return attrs.evolve(source, columns=Signals(source.columns, load))
