@@ -1,13 +1,18 @@
 """A trace on a time scale of cycles, so that a measure of its dynamics ignores rate and tempo."""
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import linalg
 
 from nystkit.errors import NotAssessable
 from nystkit.recording import Floats
+from nystkit.signal.filters import moving_average
 
 MIN_SAMPLES_PER_CYCLE = 5.5
 """With fewer, the beat between the sampling and the oscillation looks like a second rhythm."""
+RESTING_CYCLES, RESTING_SHARE = 3, 0.15
+"""The eye rests where that many cycles are below this share of the oscillation's size. Modulation
+and the lulls of a random oscillation seldom go so low for so long."""
 _ORDER = 3
 """The differences that `smooth` penalises. Higher ones cut more sharply but swing more at a gap."""
 
@@ -37,13 +42,34 @@ def bin_means(x: Floats, sampling_rate_hz: float, new_rate_hz: float) -> Floats:
 def cycle_points(
     x: Floats, sampling_rate_hz: float, frequency_hz: float, points_per_cycle: int
 ) -> Floats:
-    """`bin_means` at a fixed number a cycle, or `NotAssessable` if the rate is too low for that."""
+    """`bin_means` at a fixed number a cycle, and NaN where the oscillation has stopped.
+
+    Raises `NotAssessable` if the sampling rate is too low for the oscillation.
+    """
     if sampling_rate_hz < MIN_SAMPLES_PER_CYCLE * frequency_hz:
         raise NotAssessable(
             f"sampling at {sampling_rate_hz:g} Hz is too slow for a waveform of "
             f"{frequency_hz:.2g} Hz; it takes {MIN_SAMPLES_PER_CYCLE} samples a cycle"
         )
-    return bin_means(x, sampling_rate_hz, points_per_cycle * frequency_hz)
+    points = bin_means(x, sampling_rate_hz, points_per_cycle * frequency_hz)
+    points[_resting(points, points_per_cycle)] = np.nan
+    return points
+
+
+def _resting(points: Floats, points_per_cycle: int) -> NDArray[np.bool_]:
+    # Movement over half a cycle is twice the oscillation's size, and nearly free of drift.
+    half = points_per_cycle // 2
+    smoothed = smooth(points, 2 / points_per_cycle)
+    smoothed = np.pad(smoothed, (half // 2, half - half // 2), constant_values=np.nan)
+    squares = (smoothed[half:] - smoothed[:-half]) ** 2
+    known = np.flatnonzero(~np.isnan(squares))
+    if not len(known):
+        return np.zeros(len(points), np.bool_)
+    power = moving_average(squares, points_per_cycle, RESTING_CYCLES)[known]
+    power = np.interp(np.arange(len(points)), known, power)
+    # Weighting by the power itself gives its level where the eye oscillates, however seldom.
+    resting: NDArray[np.bool_] = power * power.sum() < RESTING_SHARE**2 * (power @ power)
+    return resting
 
 
 def smooth(x: Floats, cutoff: float) -> Floats:

@@ -21,6 +21,9 @@ MIN_SIGNAL_TO_NOISE = 4.0
 LARGE_RMS_DEG, LARGE_ABOVE_HZ = 0.25, 0.2
 """Sustained movement of this size and speed is no fixation: a healthy eye holds within about
 10 minutes of arc."""
+MIN_FAR_FALL = 16.0
+"""It must also have this many times the variance two octaves further up. Random drift has 12 at
+most, however wide it is."""
 MIN_FALL = 20.0
 """A hump in the spectrum has this many times the variance of the next octave up. Drift that
 wanders at random has 6."""
@@ -34,6 +37,8 @@ MIN_WHOLE_CYCLES = 4
 SMOOTH_BAND, JERK_BAND = (0.2, np.inf), (0.6, 1.6)
 """Of the nystagmus's frequency. Smooth swings may ride on a slower rhythm, but quick phases leave
 no doubt about the rate, however widely the beats wander."""
+MAX_QUICK_S = 0.2
+"""A longer quick phase may be just the steeper swing of a smooth, irregular oscillation."""
 
 _RATE_HZ = 100.0
 _CELLS_PER_OCTAVE = 12
@@ -88,6 +93,9 @@ def oscillation_frequency(
         variance = own[near].sum()
         rms = np.sqrt(abs(variance))
         large = degrees and rms >= LARGE_RMS_DEG and frequency_hz >= LARGE_ABOVE_HZ
+        large = (
+            large and variance >= MIN_FAR_FALL * own[np.abs(octaves - centre - 2.5) <= 0.5].sum()
+        )
         hump = above.any() and variance >= MIN_FALL * total[above].sum()
         hump = hump and frequency_hz >= HUMP_ABOVE_HZ and (not degrees or rms >= HUMP_RMS_DEG)
         clear = (large or hump) and variance >= MIN_SIGNAL_TO_NOISE * noise[near].sum()
@@ -103,7 +111,9 @@ def rhythm_band_hz(segmentation: Segmentation) -> tuple[float, float]:
     # A frequency that no whole cycle bears out is too doubtful to bind.
     if not len(segmentation.cycles):
         return BAND_HZ
-    low, high = JERK_BAND if segmentation.family == "jerk" else SMOOTH_BAND
+    quick_s = np.diff(segmentation.quick_phases)
+    jerk = segmentation.family == "jerk" and len(quick_s) and np.median(quick_s) <= MAX_QUICK_S
+    low, high = JERK_BAND if jerk else SMOOTH_BAND
     return low * segmentation.frequency_hz, min(high * segmentation.frequency_hz, BAND_HZ[1])
 
 

@@ -3,6 +3,7 @@ import pytest
 
 from nystkit import NotAssessable
 from nystkit.segmentation import Cycles, Segmentation
+from nystkit.signal.filters import moving_average
 from nystkit.signal.rhythm import oscillation_frequency
 
 TIMES_S = np.arange(8000) / 200
@@ -29,7 +30,12 @@ def test_harmonics_hardly_move_the_frequency(family):
 @pytest.mark.parametrize("degrees", [True, False])
 def test_noise_drift_and_a_jump_are_no_oscillation(degrees):
     drift = np.cumsum(np.random.default_rng(1).normal(0, 0.005, 8000))
-    for x in (NOISE, NOISE + drift, NOISE + 8.0 * (TIMES_S > 20)):
+    for x in (
+        NOISE,
+        NOISE + drift,
+        NOISE + 8 * (drift - moving_average(drift, 200, 5)),
+        NOISE + 8.0 * (TIMES_S > 20),
+    ):
         assert oscillation_frequency(x, 200, ABSENT, degrees=degrees) is None
 
 

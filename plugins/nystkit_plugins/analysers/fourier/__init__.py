@@ -56,6 +56,7 @@ def nystkit_analysers() -> list[Analyser]:
     return [
         Analyser(
             name="fourier",
+            title="Spectrum",
             summary="The amplitude spectrum, with its peak and harmonics.",
             citation="Abadi, Akman, Arblaster and Clement (2021). Analysing nystagmus waveforms: "
             "a computational framework.",

@@ -58,6 +58,7 @@ def nystkit_analysers() -> list[Analyser]:
     return [
         Analyser(
             name="upo",
+            title="Periodic orbits",
             summary="The periodic orbits that the cycle lengths keep approaching.",
             citation="Abadi, Akman, Arblaster and Clement (2021). Analysing nystagmus waveforms: "
             "a computational framework.",

@@ -70,3 +70,10 @@ def test_mirror_offset_and_units_change_nothing():
         for recording in [Recording.from_arrays(sampling_rate_hz=200, units=units, left_x=samples)]
     ]
     np.testing.assert_allclose(values[1:], [values[0]] * 2, atol=1e-4)
+
+
+def test_stretches_without_the_oscillation_are_left_out():
+    x = movement("jerk", 3, 30, 0)
+    alone = entropy(record(x, 500, 0.05)).measure("permutation_entropy").value
+    with_rest = entropy(record(np.append(x, np.full(120_000, x[-1])), 500, 0.05))
+    assert with_rest.measure("permutation_entropy").value == pytest.approx(alone, abs=0.03)
