@@ -10,7 +10,7 @@ from typing import Any, Literal
 
 import filelock
 
-from nystkit.errors import UsageError
+from nystkit.errors import InputError, UsageError
 from nystkit.storage.atomic import write_text
 from nystkit.storage.documents import read_json, write_json
 from nystkit.versions import BIDS_VERSION_KEY, FORMAT_VERSION, __version__, require_readable
@@ -57,6 +57,15 @@ def read_description(root: Path) -> dict[str, Any]:
     description = read_json(root / DESCRIPTION)
     require_readable(description.get(BIDS_VERSION_KEY, FORMAT_VERSION), root / DESCRIPTION)
     return description
+
+
+def require_known_version(root: Path) -> None:
+    """Refuse a data set of a newer format. An absent or damaged description stops no reading."""
+    try:
+        description = read_json(root / DESCRIPTION)
+    except InputError:
+        return
+    require_readable(description.get(BIDS_VERSION_KEY, FORMAT_VERSION), root / DESCRIPTION)
 
 
 def ensure_dataset(

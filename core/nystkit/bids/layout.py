@@ -8,6 +8,7 @@ from pathlib import Path
 
 import attrs
 
+from nystkit.bids.dataset import require_known_version
 from nystkit.bids.names import TABLE, Name, entities_of, parse_name, unfinished_marker
 from nystkit.entities import Entities
 from nystkit.errors import InputError, UsageError, suggest
@@ -199,6 +200,7 @@ def find_recordings(
     root = Path(root)
     if not root.is_dir():
         raise UsageError("there is no such folder", "Give the folder of a BIDS data set.", root)
+    require_known_version(root)
     top = _Folder(root)
     labels = {name.removeprefix("sub-") for name in top.folders if name.startswith("sub-")}
     wanted = {label.removeprefix("sub-") for label in participants}
