@@ -148,7 +148,7 @@ def real_recording():
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--first-seed", type=int, default=7000, help="Development used lower ones.")
+    parser.add_argument("--first-seed", type=int, default=7000, help="Most tuning used lower ones.")
     parser.add_argument("--runs", type=int, default=48, help="For each kind of signal.")
     options = parser.parse_args()
     seeds = range(options.first_seed, options.first_seed + options.runs)
