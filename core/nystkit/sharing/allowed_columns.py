@@ -23,6 +23,7 @@ NUMBERS = {
 }
 """Columns of numbers, and the size up to which a number is a measurement."""
 _LARGEST_KEPT_NUMBER = 10_000
+_THOUSANDS = re.compile("[1-9][.,][0-9]{3}")
 _HANDS = {"l": "L", "left": "L", "r": "R", "right": "R", "a": "A", "ambidextrous": "A"}
 _AGE = re.compile(r"age(?:_in)?(?:_(y|yrs?|years?|months?|weeks?|days?))?")
 
@@ -89,9 +90,13 @@ class Columns:
             return parse_sex(meaning or "") or parse_sex(cell)
         if column == "handedness":
             return _HANDS.get(folded(meaning or "")) or _HANDS.get(folded(cell))
-        number = parse_number(cell)
+        number = parse_number(folded(cell).removesuffix("mg") if column == "dose_mg" else cell)
+        limit = NUMBERS.get(column, _LARGEST_KEPT_NUMBER)
+        if number and _THOUSANDS.fullmatch(cell) and 1000 * number <= limit:
+            # 1,200 mg may be 1.2 or 1200. A column that the site asked for leaves as it is typed.
+            return cell if column in self.kept else None
         if column in NUMBERS:
-            return f"{number:g}" if number is not None and abs(number) <= NUMBERS[column] else None
+            return f"{number:g}" if number is not None and abs(number) <= limit else None
         # One site's group 1 may be another's group 2, so what a code stands for leaves instead.
         if (
             meaning

@@ -63,7 +63,7 @@ def _metadata(
     metadata: Mapping[str, Any], labels: Labels, left_out: Counter[str]
 ) -> Iterator[tuple[str, Any]]:
     for key, value in metadata.items():
-        allowed = None
+        allowed: object = None
         if key in NAMED_KEYS and isinstance(value, str):
             exact = value in NAMED_KEYS[key] or labels.vouches_for(value)
             allowed = value if exact else _known_name(value, NAMED_KEYS[key])

@@ -1,4 +1,7 @@
-"""The words that may leave a site as they are, because they describe a study and name nobody."""
+"""The words that may leave a site as they are, because they describe a study and name nobody.
+
+The words belong to the bundle's format: a new one renames recordings that pools hold under a code.
+"""
 
 _TIME = """
     pre post before after baseline base screening followup follow fu up visit session ses

@@ -133,3 +133,10 @@ def test_a_sites_name_may_be_written_as_on_its_letterhead(site, name):
     root = attrs.evolve(site, name=name).unpacked()
     assert unicodedata.normalize("NFC", name) in (root / "participants.tsv").read_text("utf-8")
     assert read_recording(find_recordings(root)[0]).metadata["Simulated"] is True
+
+
+def test_a_dose_that_may_be_in_thousands_stays(site):
+    site.add("01")
+    site.write("participants.tsv", "participant_id|dose_mg|logmar\nsub-01|1,200|1,200\n")
+    assert "dose_mg '1,200', which is not understood" in site.share(dry_run=True).left_out
+    assert read_tsv(site.unpacked() / "participants.tsv").row(0)[1:] == ("North", "1.2")
