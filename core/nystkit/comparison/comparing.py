@@ -92,10 +92,8 @@ def compare(
     specs = _chosen(group.specs, measures)
     _require_one_protocol(group, specs, out_dir)
     recordings = group.measures.select(pl.col(RECORDING).fill_null("")).unique(maintain_order=True)
-    stems = {
-        Entities(participant.removeprefix("sub-"), *(label or None for label in labels)).stem
-        for participant, *labels in recordings.rows()
-    }
+    named = recordings.select(pl.all().replace("", None)).rows()
+    stems = {Entities(name.removeprefix("sub-"), *labels).stem for name, *labels in named}
     not_run = require_current(out_dir, group.source, stems) if group.source else []
     factors = Factors(recordings, group.source)
     where = {

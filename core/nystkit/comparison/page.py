@@ -57,15 +57,15 @@ def _effect_table(effects: pl.DataFrame, varying: Collection[str]) -> pl.DataFra
         unit="unit",
         n=pl.when("paired")
         .then(pl.col("n_level").cast(pl.String))
-        .otherwise(pl.format("{}, {}", "n_reference", "n_level")),
+        .otherwise(pl.format("{},\N{NO-BREAK SPACE}{}", "n_reference", "n_level")),
         left_out="n_left_out",
-        mean_from="mean_reference",
-        mean_to="mean_level",
+        reference="mean_reference",
+        level="mean_level",
         difference=_interval("difference"),
         per_cent_change=_interval("percent_change"),
         standardised=_interval("hedges_g"),
         corrected_p="p_holm",
-    )
+    ).rename({side: f"mean, {effects[side][0]}" for side in ("reference", "level")})
 
 
 def _figure(row: Mapping[str, Any], people: pl.DataFrame, title: str) -> Figure:

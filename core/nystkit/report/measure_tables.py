@@ -80,7 +80,7 @@ def omissions(result: Result, traces: list[Place]) -> list[dict[str, str]]:
     per_trace = sum(spec.scope == "trace" for _, spec, _ in entries)
     return [
         {
-            "analyser": wording.analyser_title(result.step.name),
+            "analyser": wording.analyser_title(result.step),
             "status": status,
             "reason": reason,
             "where": wording.some_of(where, traces),

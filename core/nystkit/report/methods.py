@@ -78,7 +78,7 @@ def methods(results: Results) -> tuple[str, list[str]]:
     references: list[str] = []
     if history := [_mention(step, "step", references) for step in results.recording.history]:
         sentences.append(f"The samples were loaded by {', then '.join(history)}.")
-    ran = [results.by_analyser[name] for name in wording.clinic_first(results.by_analyser)]
+    ran = wording.in_page_order(results.by_analyser.values())
     shared = [step for result in ran for step in _shared_and_own(result.chain)[0]]
     sentences += dict.fromkeys(_sentence(step, "step", references) for step in shared)
     sentences += [_sentence(result.step, "analyser", references) for result in ran]

@@ -9,11 +9,11 @@ from nystkit.recording import Recording
 from nystkit.report import style, wording
 from nystkit.report.findings import Summary
 from nystkit.report.measure_tables import measure_tables
-from nystkit.report.recording_page import facts, in_page_order, verdicts
+from nystkit.report.recording_page import facts, verdicts
 from nystkit.report.rendering import render
 from nystkit.report.thinning import peak_indices
 from nystkit.report.trace_data import excerpt_s, main_trace, spans
-from nystkit.report.wording import Place
+from nystkit.report.wording import Place, in_page_order
 from nystkit.results import Results
 from nystkit.signal.gaps import valid_runs
 
@@ -72,7 +72,7 @@ def results_html(results: Results) -> str:
     main = main_trace(recording, summary.main_trace())
     marks = {kind: spans(results.beats, kind, main).T for kind in ("foveation", "quick_phase")}
     quality = [f"{v} quality {where}".strip() for v, where in verdicts(summary).items()]
-    ordered = in_page_order(results)
+    ordered = in_page_order(results.by_analyser.values())
     return render(
         "notebook.html",
         heading="; ".join(summary.findings()),

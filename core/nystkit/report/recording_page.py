@@ -23,11 +23,6 @@ MAX_TABLE_ROWS = 40
 """A longer table is data for a program, and stays in the derivatives."""
 
 
-def in_page_order(results: Results) -> list[Result]:
-    """The analysers' results, with the clinic's everyday ones first."""
-    return [results.by_analyser[name] for name in wording.clinic_first(results.by_analyser)]
-
-
 def facts(recording: Recording) -> list[str]:
     """What was recorded, in a few words each."""
     known = (
@@ -85,7 +80,7 @@ def _section(result: Result, traces: list[Place]) -> dict[str, Any]:
     }
     return {
         "name": result.step.name,
-        "title": wording.analyser_title(result.step.name),
+        "title": wording.analyser_title(result.step),
         "summary": result.step.summary,
         "measures": measure_tables([result]),
         "omissions": omissions(result, traces),
@@ -127,7 +122,7 @@ def write_recording_page(results: Results, out_dir: str | PathLike[str]) -> Path
     recording, entities = results.recording, results.entities
     summary = Summary.of(results.measures)
     main = main_trace(recording, summary.main_trace())
-    ordered = in_page_order(results)
+    ordered = wording.in_page_order(results.by_analyser.values())
     traces = wording.in_reading_order(recording.traces)
     curation = _curation(results)
     paragraph, references = methods(results)

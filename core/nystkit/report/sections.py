@@ -36,7 +36,7 @@ def _with_interval(value: float, low: float | None, high: float | None) -> str:
         return f"{wording.number(value)}\n(no bound)"
     places = max(0, 2 - math.floor(math.log10(max(abs(low), abs(high)) or 1)))
     texts = (f"{n:z,.{places}f}".replace("-", "\N{MINUS SIGN}") for n in (value, low, high))
-    return "{}\n({} to\N{NO-BREAK SPACE}{})".format(*texts)
+    return "{}\n({} to {})".format(*texts)
 
 
 def _cell(value: object) -> tuple[str, float | None]:

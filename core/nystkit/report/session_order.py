@@ -3,6 +3,7 @@
 import contextlib
 import graphlib
 import itertools
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
@@ -25,8 +26,8 @@ def session_order(source: Path | None, recordings: Iterable[Entities]) -> dict[s
     """The sessions ``of`` each participant who has several, and one order for ``all`` labels.
 
     The order is that of the dates in the raw data set `source`, or else of the labels. ``all`` is
-    None if no one order fits every participant, as in a crossover trial, or if the participants
-    share too few labels, as when these are dates.
+    None if no one order fits every participant, as in a crossover trial, or if most labels are
+    one participant's own, as when these are dates.
     """
     labels: dict[str, set[str]] = {}
     for entities in recordings:
@@ -38,8 +39,8 @@ def session_order(source: Path | None, recordings: Iterable[Entities]) -> dict[s
         with contextlib.suppress(InputError):
             days = read_visits({s: read_sessions(source, s) for s in followed}).days
     of = {subject: _in_order(subject, labels[subject], days) for subject in followed}
-    distinct = {label for ordered in of.values() for label in ordered}
-    if of and len(distinct) >= 2 * max(map(len, of.values())):
+    users = Counter(label for ordered in of.values() for label in ordered)
+    if len(of) > 1 and 2 * sum(count == 1 for count in users.values()) > len(users):
         return {"of": of, "all": None}
     sorter: graphlib.TopologicalSorter[str] = graphlib.TopologicalSorter()
     for ordered in of.values():

@@ -5,7 +5,9 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TypeAlias
 
+from nystkit.provenance import Step
 from nystkit.recording import AXES
+from nystkit.results import Result
 
 Place: TypeAlias = tuple[str | None, str | None]
 """An eye and an axis."""
@@ -20,33 +22,22 @@ EYE_NAMES = {
 AXIS_NAMES = {"x": "horizontal", "y": "vertical", "torsion": "torsional"}
 VERDICTS = ("good", "fair", "poor", "unusable")
 
-_ABBREVIATIONS = {
-    "anaf",
-    "bcea",
-    "csc",
-    "cv",
-    "mad",
-    "nafx",
-    "noff",
-    "pan",
-    "pct",
-    "rms",
-    "sd",
-    "snr",
-    "upo",
-}
-_TITLES = {
-    "clinical": "Clinical measures",
-    "csc-pct": "Waveform (CSC-PCT)",
-    "fourier": "Spectrum",
-    "upo": "Periodic orbits",
-}
-_FIRST = ("clinical", "quality", "foveation", "null-zone", "csc-pct", "fourier")
+_ABBREVIATIONS = re.compile(
+    "(?!hz|ms|mm|mg|px|vs)[b-df-hj-np-tv-xz]{2,}|anaf|bcea|mad|nafx|noff|pan|upo"
+)
+"""Words without a vowel, such as SD, units aside, and the field's others."""
+_FIRST = ("clinical", "quality")
+"""The analysers that the findings and the verdict come from."""
 
 
 def clinic_first(analysers: Iterable[str]) -> list[str]:
-    """Analysers with the clinic's everyday ones first, and the others by name."""
-    return sorted(analysers, key=lambda n: (_FIRST.index(n) if n in _FIRST else len(_FIRST), n))
+    """Analysers with those of the findings first, and the others by name."""
+    return sorted(analysers, key=lambda n: (n not in _FIRST, n))
+
+
+def in_page_order(results: Iterable[Result]) -> list[Result]:
+    """Results with those of the findings first, then those closest to the recorded trace."""
+    return sorted(results, key=lambda r: (r.step.name not in _FIRST, len(r.chain), r.step.name))
 
 
 def capitalised(text: str) -> str:
@@ -57,12 +48,12 @@ def capitalised(text: str) -> str:
 def title(name: str) -> str:
     """The heading for an analyser, a measure or a column: ``Slow phase velocity``."""
     words = re.split("([ -])", name.replace("_", " "))
-    return capitalised("".join(w.upper() if w in _ABBREVIATIONS else w for w in words))
+    return capitalised("".join(w.upper() if _ABBREVIATIONS.fullmatch(w) else w for w in words))
 
 
-def analyser_title(name: str) -> str:
+def analyser_title(step: Step) -> str:
     """The heading of an analyser's section."""
-    return _TITLES.get(name) or title(name.replace("-", " "))
+    return step.title or title(step.name.replace("-", " "))
 
 
 def headline_title(analyser: str, measure: str) -> str:

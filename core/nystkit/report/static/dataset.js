@@ -49,8 +49,10 @@ function distributionFigure(points, measure, style) {
   if (measure.labels.length) {
     const groups = grouped(points, (point) => point.value);
     const labels = measure.labels.filter((label) => groups.has(label));
-    const spread = points.length > DISTRIBUTION_BINS ? 0.06 : 0;
-    const stacked = stack(groups, (point, rank) => ({ x: rank, y: labels.indexOf(point.value) + spread * ((rank % 9) - 4) }));
+    // Many points fill a bar column by column, so that each can still be clicked.
+    const depth = Math.min(9, Math.ceil(points.length / DISTRIBUTION_BINS));
+    const across = (rank) => (0.5 / (depth + 1)) * (((rank - 1) % depth) - (depth - 1) / 2);
+    const stacked = stack(groups, (point, rank) => ({ x: Math.ceil(rank / depth) * depth - (depth - 1) / 2, y: labels.indexOf(point.value) + across(rank) }));
     const ticktext = labels.map((label) => plain(`${label} (${groups.get(label).length})`));
     const rows = { tickvals: labels.map((_, i) => i), ticktext, range: [labels.length - 0.5, -0.5] };
     return { data: [recordingLayer(stacked, measure, style.colours.main)], layout: frameOf(style, counts(groups), rows), note: `n = ${points.length}` };
