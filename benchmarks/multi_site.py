@@ -3,6 +3,7 @@
 ``python -m benchmarks.multi_site`` gives the accuracy, and with ``speed`` the timings.
 """
 
+import shutil
 import sys
 import tempfile
 from pathlib import Path
@@ -120,6 +121,7 @@ def speed(folder):
     recording = simulate(Oscillation(angle_deg=30), IRIS_6500, duration_s=20, seed=0).recording
     write_recording(recording, raw, nystkit.Entities("0", "pre"))
     run_command("run", raw, out, "--no-report")
+    shutil.rmtree(raw)  # The copies below have no raw files to be checked against.
     one, rng = (
         pl.read_csv(
             out / "measures.tsv", separator="\t", null_values="n/a", infer_schema_length=None
