@@ -2,7 +2,7 @@
 
 python -m benchmarks.clinical_accuracy [FIRST_SEED [COUNT]]
 
-Seeds under 2000 served the development.
+Seeds under 3000 served the development.
 """
 
 import sys
@@ -10,7 +10,7 @@ import sys
 import numpy as np
 
 import nystkit
-from benchmarks import cohorts
+from benchmarks import cohorts, hard_cohorts
 from benchmarks.timing import cpu_seconds, print_table
 from nystkit.segmentation import segment
 from nystkit.simulation import Behaviour, Oscillation, Tracker, simulate
@@ -24,8 +24,12 @@ WITH_NYSTAGMUS = {  # and how many times COUNT recordings
     cohorts.extremes: 1,
     cohorts.restless: 1,
     cohorts.aperiodic: 1,
+    hard_cohorts.sluggish: 1,
+    hard_cohorts.skewed: 1,
+    hard_cohorts.riding: 1,
+    hard_cohorts.roving: 1,
 }
-WITHOUT = {cohorts.healthy: 4, cohorts.lookalikes: 4}
+FINDING_ONLY = {cohorts.healthy: 4, cohorts.lookalikes: 4, hard_cohorts.scant: 2}
 
 
 def measured(cohort, first_seed, count):
@@ -90,13 +94,14 @@ def accuracy(first_seed, count):
     print_table(["Cohort", "Median of the", "Frequency", "Amplitude", "Intensity"], intervals)
 
 
-def specificity(first_seed, count):
+def findings(first_seed, count):
     rows = []
-    for cohort, times in WITHOUT.items():
+    for cohort, times in FINDING_ONLY.items():
         labels = [m("nystagmus").label for _, m in measured(cohort, first_seed, times * count)]
-        shares = (_share([label == found for label in labels]) for found in ("absent", "present"))
+        kinds = ("absent", None, "present")
+        shares = (_share([label == kind for label in labels]) for kind in kinds)
         rows.append([cohort.__name__, len(labels), *shares])
-    print_table(["Cohort", "n", "Absent", "Present"], rows)
+    print_table(["Cohort", "n", "Absent", "Not assessable", "Present"], rows)
 
 
 def _timings_ms(kind, duration_s):
@@ -122,9 +127,9 @@ def speed():
     print_table(["Nystagmus", "Seconds at 1000 Hz", "Segmentation, ms", "Clinical, ms"], rows)
 
 
-def main(first_seed=2000, count=100):
+def main(first_seed=3000, count=100):
     accuracy(first_seed, count)
-    specificity(first_seed, count)
+    findings(first_seed, count)
     speed()
 
 

@@ -9,13 +9,16 @@ SLOW_PHASES = {
 }
 
 
-def sawtooth(phase, shape="linear", quick_share=0.1):
-    """A jerk of size 1 that beats toward positive. Its quick phase is a line, or a jump."""
+def sawtooth(phase, shape="linear", quick_share=0.1, *, rounded=False):
+    """A jerk of size 1 that beats toward positive, along a line, half a cosine or in a jump."""
     u = phase % 1
     slow = -SLOW_PHASES[shape](np.minimum(u / (1 - quick_share), 1))
     if not quick_share:
         return slow
-    return np.where(u < 1 - quick_share, slow, (u - 1) / quick_share)
+    quick = (u - 1) / quick_share
+    return np.where(
+        u < 1 - quick_share, slow, (np.cos(np.pi * quick) - 1) / 2 if rounded else quick
+    )
 
 
 def sine(phase):

@@ -6,7 +6,6 @@ from numpy.typing import NDArray
 from scipy import ndimage
 
 from nystkit.recording import Floats
-from nystkit.segmentation.model import Family
 from nystkit.segmentation.samples import Samples, median
 from nystkit.segmentation.swings import Swings, passages
 from nystkit.signal.filters import gaussian
@@ -18,14 +17,6 @@ QUICK_PHASE_EDGE_SHARE = 0.08
 """A quick phase ends where its velocity has fallen to this share of its peak."""
 EDGE_SD_TRANSITS = 1 / 7
 """That velocity is smoothed in proportion to the quick phase, so noise cannot end it early."""
-SINE_TRANSIT_CYCLES = 1 / 6
-JERK_TRANSIT_RATIO = 1.25
-JERK_ABRUPTNESS = (3.1, 3.9)
-SACCADE_TRANSIT_S = 0.035
-"""A jerk's quick swing is that many times faster than its slow swing. That ratio, times its speed
-over a sinusoid's, is its abruptness. A quick phase only twice as fast as its slow phase passes,
-because it is also brief. One too long for a saccade must pass the second limit, which skewed
-sinusoids stay under."""
 FRONT_LOADING = 1.45
 """A swing that opens with a quick phase starts this much faster than it passes its middle. For a
 sinusoid the ratio is 0.8."""
@@ -154,13 +145,3 @@ def quicker_way(swings: Swings) -> Floats:
     nearest = np.searchsorted((marks[1:] + marks[:-1]) / 2 + 0.5, np.arange(len(speeds)))
     way: Floats = ways[nearest]
     return way
-
-
-def family_of(quick: MeanSwing, slow: MeanSwing, length: float, rate_hz: float) -> Family:
-    """The kind of waveform whose faster and slower swings these are."""
-    if min(quick.front_loading, slow.front_loading) > FRONT_LOADING:
-        return "bidirectional_jerk"
-    ratio = slow.transit / quick.transit
-    abruptness = ratio * SINE_TRANSIT_CYCLES * length / quick.transit
-    least = JERK_ABRUPTNESS[bool(quick.transit > SACCADE_TRANSIT_S * rate_hz)]
-    return "jerk" if ratio > JERK_TRANSIT_RATIO and abruptness > least else "pendular"

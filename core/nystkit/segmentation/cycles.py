@@ -10,6 +10,7 @@ from nystkit.segmentation.model import Cycles, Segmentation
 from nystkit.segmentation.oscillation import MAX_LENGTH_RATIO, Oscillation
 from nystkit.segmentation.samples import Samples, median, robust_sd, share_within
 from nystkit.segmentation.shifts import least_shift
+from nystkit.signal.gaps import runs_to_mask, true_runs
 
 MAIN_SEQUENCE_POWER = 0.3
 """A saccade's duration grows with about this power of its size."""
@@ -20,6 +21,9 @@ others do, holds a gaze shift too small or too slow to have been seen."""
 MIN_WHOLE_CYCLES = 8
 MOST_HIDDEN_SHARE = 0.2
 """With fewer whole cycles than that, summaries also use those hidden for up to this share."""
+LONE_BEAT_SHARE = 0.5
+PAUSE_SHARE = 0.03
+"""Of the typical quick phase's peak velocity: what marks one outside a cycle, and what is none."""
 FOVEATION_SHARE = 0.1
 """The slowest tenth of a slow phase is its foveation (Dunn et al. 2019)."""
 LATENESS_COST = 0.4
@@ -101,6 +105,23 @@ def _phases(marks: Floats) -> tuple[Floats, Floats]:
     return spans[:, ::2].reshape(-1, 2), spans[:, 1::2].reshape(-1, 2)
 
 
+def _with_lone_beats(beats: Floats, found: Oscillation) -> Floats:
+    """Add the quick phases of a jerk that end no sound cycle, as at the ends of a trace."""
+    swings, velocity = found.swings, np.diff(found.smooth)
+    ways = np.sign(swings.sizes) * np.where(found.is_quick, 1, -1)
+    along = velocity * np.repeat(ways, np.diff([0, *swings.turns[1:-1], len(velocity)]))
+    usual = median(np.maximum.reduceat(along, swings.turns)[found.averaged])
+    runs = true_runs(along > LONE_BEAT_SHARE * usual)
+    marked = runs_to_mask(np.round(beats).astype(np.intp), len(velocity))
+    runs = runs[share_within(marked, runs[:, 0] * 1.0, runs[:, 1] - 1.0) == 0]
+    spans = runs.mean(axis=1)[:, None] + found.quick.quick_phase()
+    spans = spans[(spans[:, 0] >= found.sd) & (spans[:, 1] <= len(velocity) - found.sd)]
+    # Two saccades in one swing put its centre on the pause between them.
+    paused = along[beats.mean(axis=1).astype(np.intp).clip(0, len(along) - 1)] < PAUSE_SHARE * usual
+    both: Floats = np.unique(np.vstack([beats[~paused], spans]), axis=0)
+    return both[both[:, 0] >= np.append(-np.inf, both[:-1, 1])]
+
+
 def with_cycles(result: Segmentation, found: Oscillation, samples: Samples) -> Segmentation:
     """The segmentation with the cycles and phases of its nystagmus."""
     sizes = swing_sizes(found, samples)
@@ -122,6 +143,8 @@ def with_cycles(result: Segmentation, found: Oscillation, samples: Samples) -> S
     slow_phases, quick_phases = _phases(cut.marks[whole])
     if found.family != "pendular":
         beats = np.unique(np.vstack([cut.lead_ins[sound], _phases(cut.marks[sound])[1]]), axis=0)
+        if found.family == "jerk":
+            beats = _with_lone_beats(beats, found)
         seen = share_within(found.hidden, beats[:, 0] - found.sd, beats[:, 1] + found.sd) == 0
         quick_phases = beats[seen]
     rate_hz = samples.rate_hz
@@ -131,6 +154,7 @@ def with_cycles(result: Segmentation, found: Oscillation, samples: Samples) -> S
     return attrs.evolve(
         result,
         family=found.family,
+        carrier=found.gaze_shifts.taken_from(samples.x) - found.level if found.riding else None,
         frequency_hz=rate_hz / (median(lengths[measured]) if measured.any() else found.length),
         amplitude_error=shared_error(found, samples),
         # A saccade must outrun the oscillation to be told from it.

@@ -48,7 +48,8 @@ def segment_eye(
     found = {axis: _apart_from_pursuit(recording, eye, axis, parameters) for axis in axes}
     plane: tuple[Axis, Axis] = ("x", "y")
     if all(axis in found and found[axis].finding == "absent" for axis in plane):
-        x, y = (Samples.of(recording.trace(eye, axis), rate_hz) for axis in plane)
+        degrees = recording.units == "deg"
+        x, y = (Samples.of(recording.trace(eye, axis), rate_hz, degrees=degrees) for axis in plane)
         oblique = find_oblique_saccades(x, y)
         for axis, shifts, samples in zip(plane, oblique, (x, y), strict=True):
             found[axis] = with_shifts(found[axis], with_hidden_shifts(shifts, samples), samples)

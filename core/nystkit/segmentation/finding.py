@@ -6,12 +6,14 @@ import numpy as np
 
 from nystkit.segmentation.oscillation import Oscillation
 from nystkit.segmentation.parameters import SegmentationParameters
-from nystkit.segmentation.saccades import Saccades
+from nystkit.segmentation.saccades import BACKGROUND_S, Saccades, running_median
 from nystkit.segmentation.samples import Samples, median, robust_sd
 from nystkit.signal.filters import gaussian
 
 NO_RHYTHM = "no movement repeats more regularly than noise and drift do"
-TOO_FEW_CYCLES = "two slow cycles may be nystagmus or chance; record for longer"
+BELOW_BAND = "the only rhythm is slower than min_frequency_hz"
+ONLY_SACCADES = "the eye moves in saccades, with no slow phases between them"
+TOO_FEW_CYCLES = "so few cycles may be nystagmus or chance; record for longer"
 
 REGULAR = (0.48, 0.85)
 EXACT = 0.93
@@ -22,6 +24,8 @@ RIDING_COMPARED = 9
 """Two and a half cycles; or six, where subtracting a trend has made any movement swing."""
 REGULAR_RUN = 7.0
 """Nor does it reach this likeness over one run, so a burst in a long recording counts too."""
+BURST_RUN = 3.5
+"""A shorter burst, from about six cycles on, is too rare in noise to be dismissed."""
 IRREGULAR = (0.3, 0.25)
 IRREGULAR_JERK = (0.4, 1.0)
 IRREGULAR_COMPARED = 8
@@ -48,6 +52,13 @@ LEAST_SLOW_SHARE = 0.4
 """Of a cycle's slower swing, this much at least is not saccades. A bidirectional jerk has half."""
 RUN_UP_S = 0.02
 """A fast movement that turns back within this time was no saccade, but the end of a slow phase."""
+STAIR_SD_S = 0.02
+STAIR_SHARE = 0.35
+STAIR_ERROR_SD = 3.0
+"""After that smoothing, the running median of the velocity follows a slow phase of any shape. It
+misses this share of a staircase's travel, and that many SD of what noise alone makes it miss."""
+ROUNDING_STAIR_S = 0.15
+"""Rounding makes a staircase of a slow phase that takes longer over one step."""
 LEAST_MOVING_SHARE = 0.1
 """The slower swing takes this share of the cycle at least. Square waves and spikes take less."""
 SQUARE_TRANSIT = 0.06
@@ -68,10 +79,36 @@ def _slow_share(found: Oscillation, saccades: Saccades, samples: Samples) -> flo
     moves = np.diff(own[~turned].taken_from(samples.x), prepend=samples.x[0])
     slow_path = gaussian(np.cumsum(np.where(found.hidden, 0, moves)), found.sd)
     slow, sizes = np.diff(slow_path[swings.turns]) * np.sign(swings.sizes), np.abs(swings.sizes)
+    if found.family == "jerk" and found.riding:
+        # A swing beneath speeds some slow phases up and reverses others, so only their sum tells.
+        used = swings.in_regular_cycles()
+        used = used[~found.is_quick[used]]
+        return float(slow[used].sum() / sizes[used].sum())
     if found.family == "jerk":
         slow[found.is_quick] = 0
     one, two = swings.regular() + 1, swings.regular() + 2
     return median(np.maximum(slow[one], slow[two]) / np.maximum(sizes[one], sizes[two]))
+
+
+def _is_staircase(found: Oscillation, samples: Samples) -> bool:
+    """Whether the slow phases are rows of saccades too small to see one by one, as in reading."""
+    swings, window = found.swings, BACKGROUND_S * samples.rate_hz
+    if found.family != "jerk" or found.slow.duration < 2 * window:
+        return False
+    sd = STAIR_SD_S * samples.rate_hz
+    velocity = np.diff(gaussian(found.level, sd))
+    missed = velocity - running_median(velocity, max(1, int(sd / 2)), window)
+    ways = np.zeros(len(velocity))
+    for k in np.flatnonzero(~found.is_quick).tolist():
+        start, end = swings.turns[k] + int(window / 3), swings.turns[k + 1] - int(window / 3)
+        ways[start : max(start, end)] = np.sign(swings.sizes[k])
+    ways[found.hidden[1:]] = 0
+    count, travel = np.count_nonzero(ways), ways @ velocity
+    error = samples.noise_left(sd) * np.sqrt(count / sd)
+    return bool(
+        travel * ROUNDING_STAIR_S * samples.rate_hz > samples.resolution * count
+        and ways @ missed > max(STAIR_SHARE * travel, STAIR_ERROR_SD * error)
+    )
 
 
 def _is_square(found: Oscillation) -> bool:
@@ -121,13 +158,19 @@ def objection(
     """Why the oscillation is not nystagmus, or None if it is."""
     swings, frequency_hz = found.swings, samples.rate_hz / found.length
     regular = _is_regular(found)
-    if not regular and not _is_band_limited(found, samples):
+    rhythmic = regular or _is_band_limited(found, samples)
+    if not rhythmic and (found.riding or swings.best_run < BURST_RUN):
         return NO_RHYTHM
-    if _is_square(found) or _slow_share(found, saccades, samples) < LEAST_SLOW_SHARE:
-        return "the eye moves in saccades, with no slow phases between them"
-    low_hz, high_hz = parameters.min_frequency_hz, parameters.max_frequency_hz
-    if not low_hz / BAND_SLACK <= frequency_hz <= high_hz * BAND_SLACK:
-        return f"the only rhythm, of {frequency_hz:.2g} Hz, is outside {low_hz:g} to {high_hz:g} Hz"
+    if (
+        _is_square(found)
+        or _slow_share(found, saccades, samples) < LEAST_SLOW_SHARE
+        or _is_staircase(found, samples)
+    ):
+        return ONLY_SACCADES if rhythmic else NO_RHYTHM
+    if frequency_hz < parameters.min_frequency_hz / BAND_SLACK:
+        return BELOW_BAND
+    if frequency_hz > parameters.max_frequency_hz * BAND_SLACK:
+        return f"the only rhythm, of {frequency_hz:.2g} Hz, is faster than max_frequency_hz"
     size = max(found.size, found.quick.size)
     if size < LEAST_ROUNDING_STEPS * samples.resolution and swings.regularity < EXACT:
         return NO_RHYTHM
@@ -137,6 +180,6 @@ def objection(
         or size * frequency_hz < least_size * LEAST_INTENSITY_SHARE[not regular]
     ):
         return "the only rhythm is as small as the movements of healthy fixation"
-    if swings.compared < LEAST_COMPARED:
+    if swings.compared < LEAST_COMPARED or not rhythmic:
         return TOO_FEW_CYCLES if _stands_clear(found, samples) else NO_RHYTHM
     return None

@@ -87,6 +87,9 @@ class Segmentation:
         Gaps across which the gaze moved, and by how much.
     smallest_saccade
         The size of the smallest saccade that the noise lets show.
+    carrier
+        Where the nystagmus rides on a large smooth movement, such as pursuit: that movement at each
+        sample, up to a constant. Amplitudes are without it, and slow-phase velocities should be.
     """
 
     finding: Literal["present", "absent", "not_assessable"]
@@ -104,5 +107,6 @@ class Segmentation:
     hidden_shifts: Floats = attrs.field(factory=_no_spans)
     hidden_shift_sizes: Floats = attrs.field(factory=_none)
     smallest_saccade: float = np.nan
+    carrier: Floats | None = None
     measured_slow_phases: Floats = attrs.field(factory=_no_spans)
     measured: Cycles = attrs.field(default=attrs.Factory(lambda s: s.cycles, takes_self=True))

@@ -5,14 +5,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nystkit.recording import Floats
-from nystkit.segmentation.average import MeanSwing, family_of, mean_swing, quicker_way, retimed
+from nystkit.segmentation.average import MeanSwing, mean_swing, quicker_way, retimed
+from nystkit.segmentation.family import Outline, family_of
 from nystkit.segmentation.levels import with_hidden_shifts
 from nystkit.segmentation.model import Family
 from nystkit.segmentation.saccades import Saccades
-from nystkit.segmentation.samples import Samples, median, share_within
+from nystkit.segmentation.samples import Samples, median, robust_sd, share_within
 from nystkit.segmentation.search import NOISE_SWING_SD, Candidate, trend, trials
 from nystkit.segmentation.shifts import find_gaze_shifts
-from nystkit.segmentation.swings import Swings
+from nystkit.segmentation.swings import BEAT_SPEED_RATIO, Swings
 from nystkit.signal.filters import gaussian
 
 SMOOTH_NOISE_SHARE = 1 / 60
@@ -25,6 +26,14 @@ MERIT_SLACK = (0.02, 0.12)
 of an irregular oscillation. The slack runs from a regular oscillation to a wholly irregular one."""
 FINER_RATIO = 1.7
 """Cycles this much shorter than the candidate's are followed afresh, at their own scale."""
+TREND_PASSES = 4
+"""These leave under 1% of a swing that is five times slower. More would eat into uneven cycles."""
+UNEVEN_SPREAD = 0.2
+SMALL_BEAT_SHARE = 0.08
+SMALL_BEAT_NOISE_SD = 7.0
+MOST_SMALL_BEATS = 0.4
+"""Where the lengths of beats vary by the first share, likeness cannot tell how small a beat may be.
+Swings of the second share, and that many SD of the noise, then count if they are quick and few."""
 MAX_AVERAGED = 400
 """More swings than this make their average no better."""
 MAX_LENGTH_RATIO = 4.0
@@ -66,6 +75,26 @@ class Oscillation:
     riding: bool
 
 
+def _adds_beats(coarse: Swings, fine: Swings, noise: float) -> bool:
+    """Whether all that a finer cut adds to an uneven jerk is some small quick phases."""
+    new = ~np.isin(fine.turns, coarse.turns)
+    added = np.flatnonzero(new[:-1] & new[1:])
+    logs = np.log(coarse.middles[2:] - coarse.middles[:-2])
+    if not fine.regularity or robust_sd(logs - median(logs)) < UNEVEN_SPREAD:
+        return False
+    if not len(added):
+        return True
+    speeds = coarse.sizes / coarse.transits
+    slow, quick = sorted((median(speeds[speeds > 0]), median(speeds[speeds < 0])), key=abs)
+    least = max(SMALL_BEAT_SHARE * coarse.typical()[1], SMALL_BEAT_NOISE_SD * noise)
+    return bool(
+        abs(quick / slow) > BEAT_SPEED_RATIO
+        and 2 * len(added) <= MOST_SMALL_BEATS * len(speeds)
+        and median(np.abs(fine.sizes[added])) > least
+        and median(fine.sizes[added] / fine.transits[added]) / -slow > 1
+    )
+
+
 def _best_swings(
     y: Floats, hidden: NDArray[np.bool_], noise: float, candidate: Candidate
 ) -> Swings | None:
@@ -77,9 +106,11 @@ def _best_swings(
     if not best.regularity:
         return None
     enough = best.merit - np.interp(best.regularity, [0, 1], MERIT_SLACK[::-1])
-    chosen = next(swings for swings in found if swings.merit >= enough and swings.regularity)
+    rung = next(k for k, swings in enumerate(found) if swings.merit >= enough and swings.regularity)
+    while rung and _adds_beats(found[rung], found[rung - 1], noise):
+        rung -= 1
     return attrs.evolve(
-        chosen, regularity=best.regularity, best_run=best.best_run, compared=best.compared
+        found[rung], regularity=best.regularity, best_run=best.best_run, compared=best.compared
     )
 
 
@@ -113,7 +144,7 @@ def follow(candidate: Candidate, samples: Samples, saccades: Saccades) -> Oscill
     sd = min(max(samples.smoothing_for(SMOOTH_NOISE_SHARE * candidate.size), low), high)
 
     def cut(x: Floats, hidden: NDArray[np.bool_]) -> tuple[Floats, Floats, Swings | None]:
-        level = x - trend(x, candidate.length) if candidate.riding else x
+        level = x - trend(x, candidate.length, TREND_PASSES) if candidate.riding else x
         smooth = gaussian(level, sd)
         return level, smooth, _best_swings(smooth, hidden, samples.noise_left(sd), candidate)
 
@@ -137,12 +168,10 @@ def follow(candidate: Candidate, samples: Samples, saccades: Saccades) -> Oscill
     quick, slow = (mean_swing(level, samples, swings, ones, length) for ones in chosen)
     if quick is None or slow is None:
         return None
-    family = family_of(quick, slow, length, samples.rate_hz)
-    if family == "pendular" and quick.brakes(length) != slow.brakes(length):
-        # In a pseudo-cycloid the swing with the quick phase need not be the faster one.
-        family = "jerk"
-        if slow.brakes(length):
-            quick, slow, is_quick, chosen = slow, quick, ~is_quick, chosen[::-1]
+    outline = Outline.of(level, swings, chosen[0], length)
+    family, swapped = family_of(quick, slow, outline, length, samples.rate_hz)
+    if swapped:
+        quick, slow, is_quick, chosen = slow, quick, ~is_quick, chosen[::-1]
     found = Oscillation(
         level=level,
         smooth=smooth,

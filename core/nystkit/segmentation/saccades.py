@@ -151,7 +151,7 @@ def _episodes(
     return spans[:count]
 
 
-def _running_median(values: Floats, step: int, size: float) -> Floats:
+def running_median(values: Floats, step: int, size: float) -> Floats:
     """The running median over `size` samples, worked out on every `step`-th."""
     coarse = ndimage.median_filter(values[::step], 2 * round(size / step / 2) + 1, mode="reflect")
     return np.repeat(coarse, step)[: len(values)]
@@ -163,15 +163,17 @@ def _at_scale(axes: list[Samples], sd_s: float) -> tuple[list[Saccades], float, 
     step = max(1, int(rate_hz / _COARSE_RATE_HZ))
     smooth = [gaussian(axis.x, sd_s * rate_hz) for axis in axes]
     velocities = [np.diff(y) for y in smooth]
-    slow = [_running_median(v, step, BACKGROUND_S * rate_hz) for v in velocities]
+    slow = [running_median(v, step, BACKGROUND_S * rate_hz) for v in velocities]
     fast = [v - background for v, background in zip(velocities, slow, strict=True)]
     speed = np.abs(fast[0]) if len(axes) == 1 else np.sqrt(fast[0] ** 2 + fast[1] ** 2)
     seen = ~missing[1:]
     usual = median(speed[::step][seen[::step]])
     rounding = max(axis.resolution for axis in axes) / max(1, np.sqrt(2 * np.pi) * sd_s * rate_hz)
     least_peak = max(LEAST_SHARE * float(speed.max()), LEAST_ROUNDING_STEPS * rounding)
-    floor = max(LEAST_SPREAD_SHARE * usual, least_peak / peak, np.finfo(float).tiny)
-    spread = _running_median(np.where(seen, speed, usual), 2 * step, NOISE_SPAN_S * rate_hz)
+    # Where a smooth swing turns, its velocity strays from the running median without any saccade.
+    gliding = median(np.abs(slow[0][::step][seen[::step]]))
+    floor = max(LEAST_SPREAD_SHARE * usual, max(least_peak, gliding) / peak, np.finfo(float).tiny)
+    spread = running_median(np.where(seen, speed, usual), 2 * step, NOISE_SPAN_S * rate_hz)
     # A saccade also stands out from the slow movement itself, which matters where noise is low.
     spread = np.maximum(np.maximum(spread, floor), np.abs(slow[0]) / peak)
     if len(axes) == 2 and usual:

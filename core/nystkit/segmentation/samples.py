@@ -9,6 +9,9 @@ from nystkit.recording import Floats
 from nystkit.signal.noise import noise_sd, resolution
 
 MAD_TO_SD = 1.4826
+COARSEST_ROUNDING_DEG = 0.45
+FLICKER_S = 0.08
+"""Larger steps that are held for longer are the saccades of an exact trace, and no rounding."""
 _BLOCK_SAMPLES = 32
 _MAX_BLOCKS = 256
 
@@ -60,12 +63,16 @@ class Samples:
     resolution: float
 
     @classmethod
-    def of(cls, x: Floats, sampling_rate_hz: float) -> "Samples":
+    def of(cls, x: Floats, sampling_rate_hz: float, *, degrees: bool = False) -> "Samples":
         """From a trace with at least one valid sample."""
         missing = np.isnan(x)
         valid = np.flatnonzero(~missing)
         centred = x - x[valid[0]]
         noise, step = white_noise(centred), resolution(centred)
+        if degrees and step > COARSEST_ROUNDING_DEG:
+            holds = np.diff(np.flatnonzero(np.diff(centred[valid]))).astype(np.float64)
+            if not median(holds) < FLICKER_S * sampling_rate_hz:
+                noise = step = 0.0
         if len(valid) < len(x):
             centred[missing] = np.interp(np.flatnonzero(missing), valid, centred[valid])
         return cls(centred, missing, sampling_rate_hz, noise, step)

@@ -31,6 +31,9 @@ LEAST_MERIT = (0.2, 0.48)
 """That of a random walk, as it is and without its trend."""
 TREND_SD_CYCLES = 0.6
 """A Gaussian of this width passes a thousandth of the oscillation."""
+ROUGH_PASSES = 2
+SHARP_PASSES = 6
+"""Of that Gaussian. The second leave 1% of a swing four times slower than the cycles on it."""
 RIDING_CYCLE_SAMPLES = 14
 """The cycle length in the middle of the range that each scale serves."""
 QUICK_PHASE_RANGE = 2.0
@@ -96,11 +99,13 @@ def _bins(x: Floats, size: int) -> Floats:
     return means
 
 
-def trend(x: Floats, length: float) -> Floats:
+def trend(x: Floats, length: float, passes: int) -> Floats:
     """The movement beneath an oscillation of that cycle length."""
-    rough = gaussian(x, TREND_SD_CYCLES * length)
-    # A second pass restores the bends that the first one cut.
-    return rough + gaussian(x - rough, TREND_SD_CYCLES * length)
+    beneath = gaussian(x, TREND_SD_CYCLES * length)
+    # Each further pass restores bends that the one before cut.
+    for _ in range(passes - 1):
+        beneath = beneath + gaussian(x - beneath, TREND_SD_CYCLES * length)
+    return beneath
 
 
 def trials(
@@ -115,7 +120,7 @@ def trials(
 
 
 def _search(
-    x: Floats, samples: Samples, lengths: tuple[float, float], least_size: float, riding: bool
+    x: Floats, samples: Samples, lengths: tuple[float, float], least_size: float, passes: int
 ) -> Candidate | None:
     """The most regular oscillation in one reading of a trace.
 
@@ -125,9 +130,10 @@ def _search(
         The shortest and longest cycle, in samples.
     least_size
         The smallest swing of interest.
-    riding
-        Whether to subtract the trend at each scale.
+    passes
+        Of the `trend` that is subtracted at each scale; 0 leaves it in.
     """
+    riding = passes > 0
     step = max(1, int(samples.rate_hz / FINEST_RATE_HZ))
     y, missing = _bins(x, step), _bins(samples.missing.astype(np.float64), step)
     least_size = max(least_size, float(np.ptp(y)) / MAX_SIZE_RANGE)
@@ -138,7 +144,7 @@ def _search(
         aliased = step == 1 and not smoothed
         least = max(least_size, (ALIASED_SWING_SD if aliased else NOISE_SWING_SD) * noise)
         band = lengths[0] / step, lengths[1] / step
-        rest = y - trend(y, RIDING_CYCLE_SAMPLES) if riding else y
+        rest = y - trend(y, RIDING_CYCLE_SAMPLES, passes) if riding else y
         swings = max(trials(rest, least, np.inf, np.cumsum(missing), band), key=lambda s: s.merit)
         if swings.merit > LEAST_MERIT[riding]:
             length, size = swings.typical()
@@ -155,20 +161,27 @@ def _search(
 
 
 def candidates(
-    samples: Samples, saccades: Saccades, parameters: SegmentationParameters, least_size: float
+    samples: Samples,
+    saccades: Saccades,
+    parameters: SegmentationParameters,
+    least_size: float,
+    riding_under: float | None = None,
 ) -> list[Candidate]:
-    """The most regular oscillation in each reading of a trace, the best first."""
+    """The most regular oscillation in each reading of a trace, the best first.
+
+    With `riding_under`, only those with shorter cycles that show without the trend.
+    """
     lengths = (
         samples.rate_hz / parameters.max_frequency_hz / BAND_SLACK,
-        samples.rate_hz / parameters.min_frequency_hz * BAND_SLACK,
+        riding_under or samples.rate_hz / parameters.min_frequency_hz * BAND_SLACK,
     )
     readings = _readings(samples.x, saccades)
     found: list[Candidate] = []
-    for riding in (False, True):
+    for passes in (SHARP_PASSES,) if riding_under else (0, ROUGH_PASSES):
         ranked = []
         for dropped, reading in enumerate(readings):
-            if best := _search(reading, samples, lengths, LEAST_SWING_SHARE * least_size, riding):
-                cost = REMOVAL_COST * dropped + RIDING_COST * riding
+            if best := _search(reading, samples, lengths, LEAST_SWING_SHARE * least_size, passes):
+                cost = REMOVAL_COST * dropped + RIDING_COST * best.riding
                 ranked.append(attrs.evolve(best, merit=best.merit - cost))
         found += sorted(ranked, key=lambda candidate: -candidate.merit)[:MAX_CANDIDATES]
         if found and found[0].plain:

@@ -4,29 +4,22 @@ import math
 
 import attrs
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from nystkit.errors import UsageError
+from nystkit.segmentation.choice import Choice
 from nystkit.segmentation.cycles import with_cycles
-from nystkit.segmentation.finding import NO_RHYTHM, TOO_FEW_CYCLES, objection
+from nystkit.segmentation.doubt import SHORT_PIECES, hidden_by, unexplained
+from nystkit.segmentation.finding import BELOW_BAND, NO_RHYTHM, ONLY_SACCADES, TOO_FEW_CYCLES
 from nystkit.segmentation.levels import with_hidden_shifts
 from nystkit.segmentation.model import Segmentation
-from nystkit.segmentation.oscillation import follow
 from nystkit.segmentation.parameters import SegmentationParameters
 from nystkit.segmentation.saccades import Saccades, find_saccades
 from nystkit.segmentation.samples import Samples, share_within
-from nystkit.segmentation.search import candidates
-from nystkit.signal.gaps import valid_runs
 
 MIN_DURATION_S = 2.0
 MIN_SAMPLES = 40
 """Less than either cannot tell a repeated movement from chance."""
-MIN_STRETCH_S = 0.5
-MOST_MISSING_SHARE = 0.1
-"""Where more than this share is missing, only stretches that long can show there is no cycle."""
-HIDING_NOISE_DEG = 0.5
-HIDING_SD_S = 0.02
-"""Noise that is still this large after smoothing of that SD could hide a typical nystagmus."""
 MOST_UNSEEN_SHIFT_SHARE = 0.5
 """A gaze shift with more of it missing than this shows only as a jump across a gap."""
 
@@ -42,19 +35,6 @@ def with_shifts(result: Segmentation, shifts: Saccades, samples: Samples) -> Seg
         hidden_shifts=spans[~seen] / samples.rate_hz,
         hidden_shift_sizes=shifts.steps[~seen],
     )
-
-
-def _cannot_exclude(x: NDArray[np.float64], samples: Samples, degrees: bool) -> str | None:
-    """Why finding no nystagmus in this trace would mean nothing."""
-    stretches = valid_runs(x, round(MIN_STRETCH_S * samples.rate_hz))
-    if (
-        np.diff(stretches).sum() < MIN_DURATION_S * samples.rate_hz
-        and samples.missing.mean() > MOST_MISSING_SHARE
-    ):
-        return "gaps leave only short pieces of the trace"
-    if degrees and samples.noise_left(HIDING_SD_S * samples.rate_hz) > HIDING_NOISE_DEG:
-        return f"noise of {samples.noise:.2g} deg could hide a nystagmus"
-    return None
 
 
 def segment(
@@ -83,28 +63,27 @@ def segment(
     finite = np.isfinite(x)
     if finite.sum() < max(MIN_DURATION_S * rate_hz, MIN_SAMPLES):
         needed_s = max(MIN_DURATION_S, MIN_SAMPLES / rate_hz)
-        why = f"only {finite.sum() / rate_hz:.1f} s of valid data; it takes {needed_s:g} s or more"
-        return Segmentation("not_assessable", why)
+        seen = f"only {finite.sum() / rate_hz:.1f} s of valid data"
+        return Segmentation("not_assessable", f"{seen}; it takes {needed_s:g} s or more")
     x = np.where(finite, x, np.nan)
-    samples = Samples.of(x, rate_hz)
+    samples = Samples.of(x, rate_hz, degrees=degrees)
     if not samples.x.any():
         return Segmentation("not_assessable", "the trace is flat: the tracker recorded no signal")
     if math.isnan(samples.noise):
-        return Segmentation("not_assessable", "gaps leave only short pieces of the trace")
+        return Segmentation("not_assessable", SHORT_PIECES)
 
     saccades, smallest = find_saccades(samples)
     result = Segmentation("present", noise=samples.noise, smallest_saccade=smallest)
     least_size = parameters.min_amplitude_deg if degrees else 0.0
-    objections = []
-    for candidate in candidates(samples, saccades, parameters, least_size):
-        if found := follow(candidate, samples, saccades):
-            against = objection(found, samples, saccades, parameters, least_size)
-            if against is None:
-                return with_shifts(with_cycles(result, found, samples), found.gaze_shifts, samples)
-            objections.append(against)
-    doubt = TOO_FEW_CYCLES if TOO_FEW_CYCLES in objections else _cannot_exclude(x, samples, degrees)
-    if doubt:
-        result = attrs.evolve(result, finding="not_assessable", reason=doubt)
+    choice = Choice(samples, saccades, parameters, least_size)
+    if found := choice.nystagmus():
+        return with_shifts(with_cycles(result, found, samples), found.gaze_shifts, samples)
+    objections = choice.objections
+    why = TOO_FEW_CYCLES if TOO_FEW_CYCLES in objections else hidden_by(samples, degrees=degrees)
+    if not why and not {BELOW_BAND, ONLY_SACCADES} & set(objections):
+        why = unexplained(samples, saccades, parameters, degrees=degrees)
+    if why:
+        result = attrs.evolve(result, finding="not_assessable", reason=why)
     else:
         result = attrs.evolve(result, finding="absent", reason=[*objections, NO_RHYTHM][0])
     return with_shifts(result, with_hidden_shifts(saccades, samples), samples)

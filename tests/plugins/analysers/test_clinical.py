@@ -203,6 +203,12 @@ def test_real_nystagmus(recordings):
 
 
 def test_real_healthy_eyes(recordings):
-    for name, recording in real.healthy(recordings):
-        findings = {m.label for m in real.clinical(recording).measures if m.name == "nystagmus"}
-        assert findings == {"absent"}, name
+    others = [
+        (name, m.label or m.reason)
+        for name, recording in real.healthy(recordings)
+        for m in real.clinical(recording).measures
+        if m.name == "nystagmus" and m.label != "absent"
+    ]
+    # Two sweeps of pursuit in 6 s, and drift of unknown size in trials of 1 s.
+    assert [name for name, _ in others] == ["healthy-lund", *2 * ["eyelink, uncalibrated"]]
+    assert all(why.startswith("the eye glides") for _, why in others)

@@ -4,7 +4,8 @@ import attrs
 import numpy as np
 
 from nystkit import Axis, Context, Eye, Measure, Output, Recording
-from nystkit.segmentation import Segmentation
+from nystkit.segmentation import Cycles, Segmentation
+from nystkit.signal.spans import SpanSamples
 from nystkit_plugins.analysers.clinical import ClinicalParameters
 from nystkit_plugins.analysers.clinical.coupling import Coupling, couple
 from nystkit_plugins.analysers.clinical.intervals import MIN_CYCLES, Estimate, median_of
@@ -39,6 +40,20 @@ def _path(main: Axis, coupling: Coupling) -> tuple[str, float]:
     return "elliptical" if short > MINOR_SHARE * long else "oblique", angle_deg
 
 
+def _is_minor(recording: Recording, eye: Eye, axis: Axis, main: Axis, cycles: Cycles) -> bool:
+    """Whether an axis moves too little within the main one's cycles to change the plane."""
+    spans_s = np.column_stack([cycles.onset_s, cycles.end_s])
+    inside = SpanSamples.within(spans_s, recording.sampling_rate_hz, len(recording.times_s))
+    traces = (recording.trace(eye, name)[inside.places] for name in (axis, main))
+    small, large = (inside.means((x - inside.means(x)[inside.owners]) ** 2) for x in traces)
+    seen = np.isfinite(small) & (large > 0)
+    return bool(
+        recording.units == "deg"
+        and seen.sum() >= MIN_CYCLES
+        and 0 < np.median(small[seen] / large[seen]) < MINOR_SHARE**2
+    )
+
+
 def _plane(recording: Recording, context: Context, eye: Eye) -> list[Measure]:
     def rows(why: str, label: str | None = None, angle_deg: float = np.nan) -> list[Measure]:
         plane, angle = (Measure.not_assessable(name, why, eye) for name in ("plane", "plane_angle"))
@@ -53,11 +68,15 @@ def _plane(recording: Recording, context: Context, eye: Eye) -> list[Measure]:
         return rows(
             next((s.reason for s in found.values() if s.finding != "absent"), "no nystagmus")
         )
-    if any(axis not in found or found[axis].finding == "not_assessable" for axis in ("x", "y")):
-        return rows("it takes a usable horizontal and vertical trace")
+    main = max(sizes, key=lambda axis: sizes[axis])
+    for axis in ("x", "y"):
+        if axis not in found or (
+            found[axis].finding == "not_assessable"
+            and not _is_minor(recording, eye, axis, main, found[main].measured)
+        ):
+            return rows("it takes a usable horizontal and vertical trace")
     if len(sizes) > 1 and recording.units != "deg":
         return rows(_UNCALIBRATED)
-    main = max(sizes, key=lambda axis: sizes[axis])
     large = {axis for axis, size in sizes.items() if size >= MINOR_SHARE * sizes[main]}
     if "torsion" in large:
         return rows(

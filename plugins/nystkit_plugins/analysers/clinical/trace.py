@@ -3,7 +3,7 @@
 import attrs
 import numpy as np
 
-from nystkit import Measure, NotAssessable, Output, Trace
+from nystkit import Floats, Measure, NotAssessable, Output, Trace
 from nystkit.figures import DIRECTIONS
 from nystkit.segmentation import Cycles
 from nystkit.signal.gaps import true_runs
@@ -34,6 +34,12 @@ def _refused(why: str, *names: str) -> list[Measure]:
 
 def _valid_s(trace: Trace) -> float:
     return int(np.count_nonzero(~np.isnan(trace.samples))) / trace.sampling_rate_hz
+
+
+def _own_movement(trace: Trace) -> Floats:
+    """The trace without the smooth movement, if any, on which its nystagmus rides."""
+    carrier = trace.segmentation.carrier
+    return trace.samples if carrier is None else trace.samples - carrier
 
 
 def _intrusions(trace: Trace, least_deg: float) -> Output:
@@ -69,7 +75,7 @@ def _cycles(trace: Trace, cycles: Cycles) -> Output:
 
 def _shape(trace: Trace) -> Output:
     found = trace.segmentation
-    shapes = cycle_shapes(trace.samples, trace.sampling_rate_hz, found.cycles)
+    shapes = cycle_shapes(_own_movement(trace), trace.sampling_rate_hz, found.cycles)
     if len(shapes) < MIN_CYCLES:
         return Output(_refused("nearly every cycle is interrupted", "waveform_class"))
     mean, ways = shapes.mean(axis=0), found.cycles.direction
@@ -94,7 +100,8 @@ def _beats(trace: Trace, parameters: ClinicalParameters) -> Output:
     measures = [Measure("beat_direction", label=direction)]
     breaks_s = np.vstack([found.gaze_shifts, (true_runs(np.isnan(x)) - 0.5) / rate_hz])
     # Sorting each column keeps the breaks in order even where a shift and a gap overlap.
-    phases = fit_slow_phases(x, rate_hz, found.measured_slow_phases, np.sort(breaks_s, axis=0))
+    breaks_s = np.sort(breaks_s, axis=0)
+    phases = fit_slow_phases(_own_movement(trace), rate_hz, found.measured_slow_phases, breaks_s)
     if len(phases.velocities) < MIN_CYCLES:
         return Output(measures, reason="the slow phases have too few samples; use a faster tracker")
     measures += shape_measures(phases, parameters.curvature_limit)
