@@ -5,12 +5,14 @@ from collections.abc import Iterator
 import attrs
 import numpy as np
 
+from nystkit.segmentation.family import SACCADE_TRANSIT_S
 from nystkit.segmentation.finding import BELOW_BAND, objection
-from nystkit.segmentation.oscillation import Oscillation, follow
+from nystkit.segmentation.oscillation import FINER_RATIO, Oscillation, follow
 from nystkit.segmentation.parameters import SegmentationParameters
 from nystkit.segmentation.saccades import Saccades
 from nystkit.segmentation.samples import Samples, share_within
 from nystkit.segmentation.search import Candidate, candidates
+from nystkit.segmentation.swings import find_swings
 
 CARRIER_BELOW_HZ = 1.3
 """Pursuit and drift are slower, so only such a swing is searched for a nystagmus on top of it."""
@@ -19,12 +21,17 @@ RIDER_RATIO = 2.8
 RIDER_ACCELERATION_SHARE = 0.5
 """Its size times its frequency squared is this share of the swing's. A harmonic has less."""
 CARRIED_SHARE = 0.08
-CARRIED_CORRELATION = 0.6
+CARRIED_CORRELATION = 0.7
 """Cycles ride on a smooth movement if they end that share of their size from where they began, as
 an SD, and each does as the last did. Uneven beats make up for each other instead."""
 LEAST_CARRIED_CYCLES = 8
+LEVELLED_REGULARITY = 0.75
+"""Under cycles less regular than this, the slow movement may be part of the oscillation."""
+INNER_SWING_SHARE = 0.2
+INNER_NOISE_SD = 7.0
+"""A smooth swing back by that share of a cycle, and this many SD of the noise, is a cycle too."""
 MOST_SHIFTS_PER_SWING = 0.35
-"""With a gaze shift in nearly every cycle, they may be the steep swings of another oscillation."""
+"""With a gaze shift in nearly every cycle, they may be the steep swings of a faster oscillation."""
 
 
 def _is_carried(found: Oscillation) -> bool:
@@ -74,6 +81,28 @@ class Choice:
                 return found
         return None
 
+    def _levelled(self, found: Oscillation, candidate: Candidate) -> Oscillation | None:
+        """The same regular oscillation without a smooth movement that carries it."""
+        if found.riding or not _is_carried(found):
+            return None
+        level = self._passed(attrs.evolve(candidate, length=found.length, riding=True))
+        least = max(found.swings.regularity, LEVELLED_REGULARITY)
+        return level if level and level.swings.regularity > least else None
+
+    def _finer(self, found: Oscillation, candidate: Candidate) -> Oscillation | None:
+        """The cycles of a waxing and waning oscillation, if only its largest ones were counted."""
+        least = INNER_SWING_SHARE * found.size
+        saccadic = found.quick.transit < SACCADE_TRANSIT_S * self.samples.rate_hz
+        if saccadic or least < INNER_NOISE_SD * self.samples.noise_left(found.sd):
+            return None
+        hidden = np.cumsum(found.hidden, dtype=np.float64)
+        inner = find_swings(found.smooth, least, hidden, (0.0, found.length))
+        if not inner.regularity or len(inner.sizes) < FINER_RATIO * len(found.swings.sizes):
+            return None
+        length, size = inner.typical()
+        finer = self._passed(attrs.evolve(candidate, length=length, size=size))
+        return finer if finer and finer.length > found.length / RIDER_RATIO else None
+
     def _accepted(self) -> Iterator[Oscillation]:
         for candidate in candidates(self.samples, self.saccades, self.parameters, self.least_size):
             found = follow(candidate, self.samples, self.saccades)
@@ -84,17 +113,16 @@ class Choice:
                 yield rider
             elif against:
                 self.objections.append(against)
-            elif not found.riding and _is_carried(found):
-                riding = attrs.evolve(candidate, length=found.length, riding=True)
-                yield self._passed(riding) or found
             else:
-                yield found
+                yield self._levelled(found, candidate) or self._finer(found, candidate) or found
 
     def nystagmus(self) -> Oscillation | None:
         """The best oscillation against which there is no objection."""
         accepted = self._accepted()
         best = next(accepted, None)
         if best and len(best.gaze_shifts) > MOST_SHIFTS_PER_SWING * len(best.swings.sizes):
-            fewer = len(best.gaze_shifts) / 2
-            return next((other for other in accepted if len(other.gaze_shifts) < fewer), best)
+            fewer, shorter = len(best.gaze_shifts) / 2, best.length / FINER_RATIO
+            return next(
+                (o for o in accepted if len(o.gaze_shifts) < fewer and o.length < shorter), best
+            )
         return best

@@ -18,8 +18,10 @@ SACCADE_TRANSIT_S = 0.035
 over a sinusoid's, is its abruptness. A swing too long for a saccade must pass the second limit."""
 JERK_SKEW = 0.11
 JERK_CORNERS = 0.045
-"""A less abrupt cycle is a jerk if it both leans and has corners. With a quick phase twice as fast
-as the slow one, it has 0.16 and 0.07 or more. Asymmetric pendular waveforms lack one of the two."""
+JERK_TIME_RATIO = 1.65
+"""A less abrupt cycle is a jerk if it leans, has corners, and takes that much longer one way. With
+a quick phase twice as fast as the slow one, it has at least 0.13, 0.06 and about 2. Asymmetric
+pendular waveforms lack one of the three."""
 SMOOTH_CORNERS = 0.025
 RESOLVED_CYCLE_SAMPLES = 20
 """A cycle of that many samples with less is a skewed sinusoid, however far it leans."""
@@ -78,10 +80,9 @@ def family_of(
         return "jerk", False
     if quick.brakes(length) != slow.brakes(length):
         return "jerk", slow.brakes(length)
-    if (
-        abs(outline.skew) > JERK_SKEW
-        and outline.corners > JERK_CORNERS
-        and length >= FEWEST_SAMPLES
-    ):
-        return "jerk", outline.skew < 0
+    if abs(outline.skew) > JERK_SKEW and outline.corners > JERK_CORNERS:
+        swapped = outline.skew < 0
+        times = ((slow.end - slow.start) / (quick.end - quick.start)) ** (-1 if swapped else 1)
+        if times > JERK_TIME_RATIO and length >= FEWEST_SAMPLES:
+            return "jerk", swapped
     return "pendular", False

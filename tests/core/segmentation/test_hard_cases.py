@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from scipy import integrate, signal
 
+from benchmarks import nonlinear_signals
 from benchmarks import real_recordings as real
 from benchmarks.plain_signals import SLOW_PHASES, sawtooth, sine, steps
 from nystkit import Recording, analyse
@@ -127,3 +128,15 @@ def test_no_table_holds_a_span_across_a_gap(frequency_hz):
     for table in (phases, results.beats.drop_nulls("axis")):
         for onset_s, duration_s in table.select("onset", "duration").rows():
             assert not np.isnan(x[(onset_s <= T) & (onset_s + duration_s >= T)]).any()
+
+
+def test_every_cycle_of_a_waxing_and_waning_oscillation_counts():
+    x = nonlinear_signals.record(nonlinear_signals.movement("AM", 1.58, 60, 7002, 0.8))
+    result = found(x.trace("left", "x"), 200)
+    assert result.family == "pendular"
+    assert result.frequency_hz == pytest.approx(1.58, rel=0.03)
+
+
+def test_chaos_that_leans_a_little_is_pendular():
+    x = nonlinear_signals.record(nonlinear_signals.movement("Lorenz z", 0.9, 60, 7001))
+    assert found(x.trace("left", "x"), 200).family == "pendular"

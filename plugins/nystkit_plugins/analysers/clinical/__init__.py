@@ -33,6 +33,7 @@ def nystkit_analysers() -> list[Analyser]:
     return [
         Analyser(
             name="clinical",
+            title="Clinical measures",
             summary="Frequency, amplitude, waveform, beat direction, slow-phase velocity, plane "
             "and conjugacy of a nystagmus, its alternation, and saccadic intrusions.",
             parameters=ClinicalParameters,
