@@ -123,8 +123,7 @@ def main(lengths_s):
     for seconds in lengths_s:
         with tempfile.TemporaryDirectory() as folder:
             for name, work, words in steps(Path(folder), seconds):
-                if seconds == lengths_s[0]:
-                    work()  # Imports and compiled code load here.
+                work()  # Imports, compiled code and the work that steps share are ready after this.
                 megabytes = allocated_mb(work)
                 repeats = 5 if seconds <= 60 else 1 if seconds > 600 else 3
                 in_python[name][seconds] = cpu_seconds(work, repeats, warm=False), megabytes
