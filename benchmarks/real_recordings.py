@@ -62,7 +62,8 @@ def main():
     for name, recording, axis, direction in with_nystagmus(RECORDINGS):
         output = clinical(recording)
         found = [output.measure(measure, axis=axis) for measure in SHOWN]
-        others = [m.label for m in output.measures if m.name == "nystagmus" and m.axis != axis]
+        findings = (m for m in output.measures if m.name == "nystagmus")
+        others = [m.label or m.status for m in findings if m.axis != axis]
         rows.append([name, direction, *(m.label or m.value for m in found), *(others or ["n/a"])])
     print_table(["Recording", "Known beat", *SHOWN, "Other axis"], rows)
     counts = {}

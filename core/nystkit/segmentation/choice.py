@@ -37,7 +37,8 @@ MOST_SHIFTS_PER_SWING = 0.35
 def _is_carried(found: Oscillation) -> bool:
     turns = found.swings.turns[::2]
     moves = np.diff(found.smooth[turns])
-    seen = share_within(found.hidden, turns[:-1] * 1.0, turns[1:] * 1.0) == 0
+    edges = turns.astype(np.float64)
+    seen = share_within(found.hidden, edges[:-1], edges[1:]) == 0
     pairs = np.flatnonzero(seen[:-1] & seen[1:])
     if len(pairs) < LEAST_CARRIED_CYCLES:
         return False

@@ -111,9 +111,9 @@ def _with_lone_beats(beats: Floats, found: Oscillation) -> Floats:
     ways = np.sign(swings.sizes) * np.where(found.is_quick, 1, -1)
     along = velocity * np.repeat(ways, np.diff([0, *swings.turns[1:-1], len(velocity)]))
     usual = median(np.maximum.reduceat(along, swings.turns)[found.averaged])
-    runs = true_runs(along > LONE_BEAT_SHARE * usual)
+    runs = true_runs(along > LONE_BEAT_SHARE * usual).astype(np.float64)
     marked = runs_to_mask(np.round(beats).astype(np.intp), len(velocity))
-    runs = runs[share_within(marked, runs[:, 0] * 1.0, runs[:, 1] - 1.0) == 0]
+    runs = runs[share_within(marked, runs[:, 0], runs[:, 1] - 1) == 0]
     spans = runs.mean(axis=1)[:, None] + found.quick.quick_phase()
     spans = spans[(spans[:, 0] >= found.sd) & (spans[:, 1] <= len(velocity) - found.sd)]
     # Two saccades in one swing put its centre on the pause between them.

@@ -43,7 +43,8 @@ HIDDEN_LINE_NOISE_SD = 4.0
 
 
 def _mean_in_view(values: Floats, seen: Floats, sd: float) -> Floats:
-    return gaussian(values * seen, sd) / gaussian(seen, sd).clip(0.05)
+    mean: Floats = gaussian(values * seen, sd) / gaussian(seen, sd).clip(0.05)
+    return mean
 
 
 def _glides(samples: Samples, saccades: Saccades, longest: float | None, degrees: bool) -> bool:

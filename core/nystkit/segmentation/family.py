@@ -18,10 +18,11 @@ SACCADE_TRANSIT_S = 0.035
 over a sinusoid's, is its abruptness. A swing too long for a saccade must pass the second limit."""
 JERK_SKEW = 0.11
 JERK_CORNERS = 0.045
-JERK_TIME_RATIO = 1.65
-"""A less abrupt cycle is a jerk if it leans, has corners, and takes that much longer one way. With
-a quick phase twice as fast as the slow one, it has at least 0.13, 0.06 and about 2. Asymmetric
-pendular waveforms lack one of the three."""
+"""A less abrupt cycle is a jerk if it both leans and has corners. With a quick phase twice as fast
+as the slow one, it has at least 0.13 and 0.06. Asymmetric pendular waveforms lack one of them."""
+TRUSTED_REGULARITY = 0.85
+JERK_TIME_RATIO = 1.8
+"""Less regular cycles must also take that much longer one way, as smooth chaos can have both."""
 SMOOTH_CORNERS = 0.025
 RESOLVED_CYCLE_SAMPLES = 20
 """A cycle of that many samples with less is a skewed sinusoid, however far it leans."""
@@ -41,10 +42,13 @@ class Outline:
         The part of the second that makes the quick swing steeper; negative if it is the other.
     corners
         The third to the sixth together.
+    regularity
+        How alike the averaged cycles are, from 0 to 1.
     """
 
     skew: float = 0.0
     corners: float = np.nan
+    regularity: float = 0.0
 
     @classmethod
     def of(cls, x: Floats, swings: Swings, quick: NDArray[np.intp], length: float) -> "Outline":
@@ -59,7 +63,7 @@ class Outline:
             return cls()
         shares = spectrum[_HARMONICS] / abs(spectrum[1])
         second = shares[0] * np.exp(-2j * np.angle(spectrum[1]))
-        return cls(float(second.imag), float(np.linalg.norm(shares[1:])))
+        return cls(float(second.imag), float(np.linalg.norm(shares[1:])), swings.regularity)
 
 
 def family_of(
@@ -83,6 +87,7 @@ def family_of(
     if abs(outline.skew) > JERK_SKEW and outline.corners > JERK_CORNERS:
         swapped = outline.skew < 0
         times = ((slow.end - slow.start) / (quick.end - quick.start)) ** (-1 if swapped else 1)
-        if times > JERK_TIME_RATIO and length >= FEWEST_SAMPLES:
+        trusted = outline.regularity > TRUSTED_REGULARITY or times > JERK_TIME_RATIO
+        if trusted and length >= FEWEST_SAMPLES:
             return "jerk", swapped
     return "pendular", False
