@@ -2,7 +2,7 @@
 
 python -m benchmarks.clinical_accuracy [FIRST_SEED [COUNT]]
 
-Seeds under 4000 served the development.
+Seeds under 5000 served the development.
 """
 
 import sys
@@ -127,7 +127,7 @@ def speed():
     print_table(["Nystagmus", "Seconds at 1000 Hz", "Segmentation, ms", "Clinical, ms"], rows)
 
 
-def main(first_seed=4000, count=100):
+def main(first_seed=5000, count=100):
     accuracy(first_seed, count)
     findings(first_seed, count)
     speed()

@@ -16,10 +16,10 @@ JERK_ABRUPTNESS = (3.1, 3.9)
 SACCADE_TRANSIT_S = 0.035
 """A jerk's quick swing is that many times faster than its slow swing. That ratio, times its speed
 over a sinusoid's, is its abruptness. A swing too long for a saccade must pass the second limit."""
-JERK_SKEW = 0.11
-JERK_CORNERS = 0.045
+JERK_OUTLINES = ((0.11, 0.045), (0.06, 0.16))
 """A less abrupt cycle is a jerk if it both leans and has corners. With a quick phase twice as fast
-as the slow one, it has at least 0.13 and 0.06. Asymmetric pendular waveforms lack one of them."""
+as the slow one, it has at least 0.13 and 0.06; after a long foveation, 0.08 and 0.2. Asymmetric
+pendular waveforms lack one of the two."""
 TRUSTED_REGULARITY = 0.85
 JERK_TIME_RATIO = 1.8
 """Less regular cycles must also take that much longer one way, as smooth chaos can have both."""
@@ -84,7 +84,9 @@ def family_of(
         return "jerk", False
     if quick.brakes(length) != slow.brakes(length):
         return "jerk", slow.brakes(length)
-    if abs(outline.skew) > JERK_SKEW and outline.corners > JERK_CORNERS:
+    if any(
+        abs(outline.skew) > skew and outline.corners > corners for skew, corners in JERK_OUTLINES
+    ):
         swapped = outline.skew < 0
         times = ((slow.end - slow.start) / (quick.end - quick.start)) ** (-1 if swapped else 1)
         trusted = outline.regularity > TRUSTED_REGULARITY or times > JERK_TIME_RATIO

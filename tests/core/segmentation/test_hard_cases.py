@@ -9,6 +9,7 @@ from benchmarks import real_recordings as real
 from benchmarks.plain_signals import SLOW_PHASES, sawtooth, sine, steps
 from nystkit import Recording, analyse
 from nystkit.segmentation import segment
+from nystkit.simulation import Oscillation, Tracker, simulate
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
@@ -28,6 +29,16 @@ def test_a_quick_phase_only_twice_as_fast(shape, rounded, ratio, frequency_hz, w
     x = 4 * way * sawtooth(frequency_hz * T, shape, 1 / (1 + ratio), rounded=rounded)
     result = found(x + 0.1 * NOISE)
     assert (result.family, set(result.cycles.direction)) == ("jerk", {way})
+
+
+@pytest.mark.parametrize(("frequency_hz", "amplitude_deg"), [(7.8, 13), (9, 10)])
+def test_a_fast_jerk_with_a_long_foveation(frequency_hz, amplitude_deg):
+    jerk = Oscillation(
+        "jerk", frequency_hz, amplitude_deg, direction=1, shape="accelerating", foveation_share=0.35
+    )
+    made = simulate(jerk, Tracker(RATE_HZ, 0.05), duration_s=10, seed=1)
+    result = found(made.recording.trace("left", "x"))
+    assert (result.family, set(result.cycles.direction)) == ("jerk", {1})
 
 
 @pytest.mark.parametrize("frequency_hz", [0.3, 5])
