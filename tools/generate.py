@@ -35,6 +35,13 @@ def _protocol() -> Schema:
     return schema | {"$defs": {"chain": {"type": "array", "items": link}}}
 
 
+def _profile() -> Schema:
+    schema = schema_of(reading.Profile)
+    # A file may give a column's number bare; the class holds it as text.
+    schema["properties"]["channels"]["additionalProperties"] = {"type": ["string", "integer"]}
+    return schema
+
+
 def _measures_row() -> Schema:
     kinds = {c: "number" if dtype.is_float() else "string" for c, dtype in MEASURE_SCHEMA.items()}
     return {
@@ -53,7 +60,7 @@ def generated() -> Iterator[tuple[str, str]]:
     """Each derived file's path in the repository, and its text."""
     schemas = {
         "protocol": _protocol(),
-        "profile": schema_of(reading.Profile),
+        "profile": _profile(),
         "curation": schema_of(Curation),
         "measures-row": _measures_row(),
         "methods": schema_of(Methods),

@@ -137,7 +137,9 @@ def _reusable(place: Place, inputs: Inputs, made_by: Mapping[str, str]) -> dict[
 
 def _write_measures(table: pl.DataFrame, place: Place, inputs: Inputs) -> list[Path]:
     about = "One row for each eye, axis and measure."
-    file = place.write_table("measures", table, about, inputs, MEASURE_COLUMNS)
+    # pybids refuses a sidecar whose key is named like an entity of the file.
+    columns = {c: text for c, text in MEASURE_COLUMNS.items() if not hasattr(place.entities, c)}
+    file = place.write_table("measures", table, about, inputs, columns)
     return [file, file.with_suffix(".json")]
 
 

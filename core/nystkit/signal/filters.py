@@ -35,6 +35,16 @@ def moving_average(x: Floats, sampling_rate_hz: float, window_s: float) -> Float
     return mean
 
 
+def running_median(x: Floats, size: int) -> Floats:
+    """The median of an odd number of values around each, mirrored at the ends. `x` has no NaN."""
+    if not len(x):
+        return x.copy()
+    # scipy's own mirroring reads outside an array that is shorter than the window.
+    half = size // 2
+    median: Floats = ndimage.median_filter(np.pad(x, half, "reflect"), size, mode="nearest")
+    return median[half : half + len(x)]
+
+
 @kernel
 def _convolved(x: Floats, weights: Floats) -> Floats:
     half, last = len(weights) // 2, len(x) - 1

@@ -8,6 +8,7 @@ from scipy import ndimage
 from nystkit.recording import Floats
 from nystkit.signal.blinks.glitches import find_boxes, find_holds, find_spikes
 from nystkit.signal.blinks.lids import find_excursions
+from nystkit.signal.filters import running_median
 from nystkit.signal.gaps import runs_to_mask, true_runs
 from nystkit.signal.noise import noise_sd, resolution
 
@@ -96,7 +97,7 @@ def _covered_pupil(pupil: Floats, tracked: Mask, rate_hz: float) -> Mask:
         return np.zeros(len(pupil), dtype=np.bool_)
     points = 41
     sparse = seen[:: max(1, round(PUPIL_WINDOW_S * rate_hz / points))]
-    usual = ndimage.median_filter(pupil[sparse], points, mode="mirror")
+    usual = running_median(pupil[sparse], points)
     return np.asarray(~(pupil >= MIN_PUPIL_SHARE * np.interp(np.arange(len(pupil)), sparse, usual)))
 
 

@@ -5,6 +5,7 @@ from numpy.typing import NDArray
 from scipy import ndimage
 
 from nystkit import Floats
+from nystkit.signal.filters import running_median
 from nystkit.signal.gaps import runs_to_mask, true_runs
 
 WINDOWS_S = (0.016, 0.048)
@@ -39,7 +40,7 @@ def find_shifts(
         kept = np.flatnonzero(~np.isnan(rest))
         steps = _steps(rest[kept], width)
         size = round(DRIFT_WINDOW_S * rate_hz / width) | 1
-        drift = ndimage.median_filter(steps[::width], size, mode="mirror")
+        drift = running_median(steps[::width], size)
         steps = np.abs(steps - np.repeat(drift, width)[: len(steps)])
         spread = max(float(np.median(steps[:: -(-width // 2)])) / 0.6745, MIN_STEP_SD)
         own = ndimage.maximum_filter1d(np.abs(_steps(nystagmus, width)), 2 * width + 1)

@@ -3,11 +3,11 @@
 import attrs
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy import ndimage
 
 from nystkit import Floats
 from nystkit.segmentation import Segmentation, segment
 from nystkit.signal.blinks import find_artefacts
+from nystkit.signal.filters import running_median
 from nystkit.signal.gaps import runs_to_mask
 from nystkit_plugins.analysers.csc_pct.breaks import break_times, find_shifts, joined_up
 from nystkit_plugins.analysers.csc_pct.coding import CELLS, code
@@ -68,7 +68,7 @@ def fit_segmented(
     y = grid.average(clean)
     spans = grid.from_seconds(np.column_stack([cycles.onset_s, cycles.end_s]))
     period = round(grid.rate_hz / segmentation.frequency_hz, DIGITS)
-    typical = ndimage.median_filter(cycles.amplitude / grid.scale, SIZE_WINDOW_CYCLES)
+    typical = running_median(cycles.amplitude / grid.scale, SIZE_WINDOW_CYCLES)
     problem = _Problem(
         y,
         grid.rate_hz,
@@ -132,6 +132,6 @@ def _tamed(trains: Trains) -> Trains:
     """The trains with odd levels pulled in, which lays bare any gaze shift that they absorbed."""
     halves = np.array([waveform.swing for waveform in trains.waveforms])[trains.kinds]
     halves *= trains.sides - 0.5
-    usual = halves * ndimage.median_filter(trains.levels / halves, 2 * SIZE_WINDOW_CYCLES - 1)
+    usual = halves * running_median(trains.levels / halves, 2 * SIZE_WINDOW_CYCLES - 1)
     reach = USUAL_SDS * np.median(np.abs(trains.levels - usual)) / 0.6745
     return attrs.evolve(trains, levels=np.clip(trains.levels, usual - reach, usual + reach))
