@@ -10,6 +10,7 @@ from nystkit.segmentation import Segmentation, SegmentationParameters, segment
 from nystkit.signal.blinks import find_artefacts
 from nystkit.signal.filters import moving_average
 from nystkit.signal.gaps import runs_to_mask
+from nystkit.signal.noise import MAD_TO_SD
 
 MIN_FREQUENCY_ON_MOVING_HZ = 1.0
 """Behind a moving target, a slower oscillation is the lag of pursuit and not a nystagmus."""
@@ -203,7 +204,7 @@ def find_points(positions: Floats, targets: Targets, rate_hz: float, degrees: bo
                 rows.append(np.column_stack([samples, places, rest_of_row]))
             elif len(places) >= MIN_FOVEATIONS:
                 middle = np.median(places, axis=0)
-                scatter = np.median(np.abs(places - middle), axis=0) / 0.6745
+                scatter = np.median(np.abs(places - middle), axis=0) * MAD_TO_SD
                 rows.append(np.hstack([(start + stop) // 2, middle, scatter, unrest])[None])
     table = np.vstack(rows)
     places, scatter, unrest = np.hsplit(table[:, 1:], 3)

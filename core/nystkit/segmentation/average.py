@@ -3,12 +3,11 @@
 import attrs
 import numpy as np
 from numpy.typing import NDArray
-from scipy import ndimage
 
 from nystkit.recording import Floats
 from nystkit.segmentation.samples import Samples, median
 from nystkit.segmentation.swings import Swings, passages
-from nystkit.signal.filters import gaussian
+from nystkit.signal.filters import gaussian, running_median
 
 AVERAGE_NOISE_SHARE = 1 / 70
 WIDEST_SD_CYCLES = 1 / 30
@@ -134,7 +133,7 @@ def quicker_way(swings: Swings) -> Floats:
     """For each swing, the sign of the direction in which the swings around it are faster."""
     speeds = np.log(np.abs(swings.sizes) / swings.transits)
     leaning = np.sign(swings.sizes[1:]) * np.diff(speeds)
-    local = ndimage.median_filter(leaning, DIRECTION_SWINGS, mode="mirror")
+    local = running_median(leaning, DIRECTION_SWINGS)
     sure = np.abs(local) > np.log(DIRECTION_RATIO)
     regular = np.zeros(len(leaning), dtype=np.bool_)
     regular[swings.regular() + 1] = True

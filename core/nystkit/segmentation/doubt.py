@@ -7,7 +7,7 @@ from nystkit.recording import Floats
 from nystkit.segmentation.parameters import SegmentationParameters
 from nystkit.segmentation.saccades import Saccades
 from nystkit.segmentation.samples import Samples, median
-from nystkit.signal.filters import gaussian
+from nystkit.signal.filters import gaussian, running_median
 from nystkit.signal.gaps import true_runs
 
 SHORT_PIECES = "gaps leave only short pieces of the trace"
@@ -82,7 +82,7 @@ def _line_hz(samples: Samples, saccades: Saccades, highest_hz: float, least: flo
     power /= 2 * np.sin(np.pi * frequencies_hz / samples.rate_hz) ** 2 * length * len(velocity)
     width = 2 * round(LINE_WIDTH_HZ / bin_hz / 2) + 1
     near = ndimage.uniform_filter1d(power, width)
-    floor = ndimage.median_filter(near, 2 * round(FLOOR_WIDTH_HZ / bin_hz / 2) + 1, mode="reflect")
+    floor = running_median(near, 2 * round(FLOOR_WIDTH_HZ / bin_hz / 2) + 1)
     sizes = np.sqrt(8 * width * (near - floor).clip(0))
     lines = (
         (near > floor * special.gammainccinv(width, LINE_CHANCE) / special.gammaincinv(width, 0.5))

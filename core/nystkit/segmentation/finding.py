@@ -6,7 +6,7 @@ import numpy as np
 
 from nystkit.segmentation.oscillation import Oscillation
 from nystkit.segmentation.parameters import SegmentationParameters
-from nystkit.segmentation.saccades import BACKGROUND_S, Saccades, running_median
+from nystkit.segmentation.saccades import BACKGROUND_S, Saccades, coarse_median
 from nystkit.segmentation.samples import Samples, median, robust_sd
 from nystkit.signal.filters import gaussian
 
@@ -97,7 +97,7 @@ def _is_staircase(found: Oscillation, samples: Samples) -> bool:
         return False
     sd = STAIR_SD_S * samples.rate_hz
     velocity = np.diff(gaussian(found.level, sd))
-    missed = velocity - running_median(velocity, max(1, int(sd / 2)), window)
+    missed = velocity - coarse_median(velocity, max(1, int(sd / 2)), window)
     ways = np.zeros(len(velocity))
     for k in np.flatnonzero(~found.is_quick).tolist():
         start, end = swings.turns[k] + int(window / 3), swings.turns[k + 1] - int(window / 3)

@@ -3,11 +3,10 @@
 import attrs
 import numpy as np
 from numpy.typing import NDArray
-from scipy import ndimage
 
 from nystkit.recording import Floats
 from nystkit.segmentation.samples import Samples, median
-from nystkit.signal.filters import gaussian
+from nystkit.signal.filters import gaussian, running_median
 from nystkit.signal.gaps import runs_to_mask, true_runs
 from nystkit.signal.kernel import kernel
 
@@ -151,9 +150,9 @@ def _episodes(
     return spans[:count]
 
 
-def running_median(values: Floats, step: int, size: float) -> Floats:
+def coarse_median(values: Floats, step: int, size: float) -> Floats:
     """The running median over `size` samples, worked out on every `step`-th."""
-    coarse = ndimage.median_filter(values[::step], 2 * round(size / step / 2) + 1, mode="reflect")
+    coarse = running_median(values[::step], 2 * round(size / step / 2) + 1)
     return np.repeat(coarse, step)[: len(values)]
 
 
@@ -163,7 +162,7 @@ def _at_scale(axes: list[Samples], sd_s: float) -> tuple[list[Saccades], float, 
     step = max(1, int(rate_hz / _COARSE_RATE_HZ))
     smooth = [gaussian(axis.x, sd_s * rate_hz) for axis in axes]
     velocities = [np.diff(y) for y in smooth]
-    slow = [running_median(v, step, BACKGROUND_S * rate_hz) for v in velocities]
+    slow = [coarse_median(v, step, BACKGROUND_S * rate_hz) for v in velocities]
     fast = [v - background for v, background in zip(velocities, slow, strict=True)]
     speed = np.abs(fast[0]) if len(axes) == 1 else np.sqrt(fast[0] ** 2 + fast[1] ** 2)
     seen = ~missing[1:]
@@ -173,7 +172,7 @@ def _at_scale(axes: list[Samples], sd_s: float) -> tuple[list[Saccades], float, 
     # Where a smooth swing turns, its velocity strays from the running median without any saccade.
     gliding = median(np.abs(slow[0][::step][seen[::step]]))
     floor = max(LEAST_SPREAD_SHARE * usual, max(least_peak, gliding) / peak, np.finfo(float).tiny)
-    spread = running_median(np.where(seen, speed, usual), 2 * step, NOISE_SPAN_S * rate_hz)
+    spread = coarse_median(np.where(seen, speed, usual), 2 * step, NOISE_SPAN_S * rate_hz)
     # A saccade also stands out from the slow movement itself, which matters where noise is low.
     spread = np.maximum(np.maximum(spread, floor), np.abs(slow[0]) / peak)
     if len(axes) == 2 and usual:

@@ -6,9 +6,8 @@ from numpy.typing import NDArray
 from scipy import fft
 
 from nystkit.recording import Floats
-from nystkit.signal.noise import noise_sd, resolution
+from nystkit.signal.noise import MAD_TO_SD, noise_sd, resolution
 
-MAD_TO_SD = 1.4826
 COARSEST_ROUNDING_DEG = 0.45
 FLICKER_S = 0.08
 """Larger steps that are held for longer are the saccades of an exact trace, and no rounding."""

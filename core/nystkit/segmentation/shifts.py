@@ -2,14 +2,13 @@
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import ndimage
 
 from nystkit.recording import Floats
 from nystkit.segmentation.average import MeanSwing
 from nystkit.segmentation.saccades import COARSE_SD_S, LONGEST_S, Saccades
 from nystkit.segmentation.samples import Samples, median, robust_sd
 from nystkit.segmentation.swings import Swings
-from nystkit.signal.filters import gaussian
+from nystkit.signal.filters import gaussian, running_median
 from nystkit.signal.gaps import runs_to_mask, true_runs
 
 NEIGHBOURS = 11
@@ -64,7 +63,7 @@ def _outrunning(
         peaks = np.maximum.reduceat(way * own, swings.turns)[ones]
         usual[way] = median(peaks)
         logs = np.log(np.maximum(peaks, np.abs(swings.sizes[ones]) / len(own)))
-        local = ndimage.median_filter(logs, NEIGHBOURS, mode="mirror")
+        local = running_median(logs, NEIGHBOURS)
         excess = max(np.log(LEAST_EXCESS), EXCESS_SD * robust_sd(logs - local))
         limits = np.exp(local + excess) + noise
         fast = np.flatnonzero(way * velocity > limits.min())

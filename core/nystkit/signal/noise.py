@@ -6,6 +6,8 @@ import numpy as np
 
 from nystkit.recording import Floats
 
+MAD_TO_SD = 1.4826
+"""The SD of a normal distribution over its median absolute deviation."""
 ORDER = 4
 """Differences of this order cancel any cubic, and so nearly all smooth eye movement."""
 CLIP_SD = 3.5

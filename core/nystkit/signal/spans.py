@@ -46,4 +46,5 @@ class SpanSamples:
     def along(self, values: Floats, basis: Floats) -> Floats:
         """The least-squares weight of `basis` in `values`, in each span."""
         power = self.means(basis * basis)
-        return self.means(values * basis) / np.where(power > 0, power, np.nan)
+        weights: Floats = self.means(values * basis) / np.where(power > 0, power, np.nan)
+        return weights

@@ -3,9 +3,9 @@
 import attrs
 import numpy as np
 import polars as pl
-from scipy import ndimage
 
 from nystkit import Floats, Measure
+from nystkit.signal.filters import running_median
 from nystkit_plugins.analysers.clinical.slow_phases import SlowPhases
 
 SMOOTHING_BEATS = 7
@@ -43,7 +43,7 @@ class Stretches:
 
 def find_stretches(phases: SlowPhases) -> Stretches:
     """Group one slow phase or more by direction."""
-    velocities = ndimage.median_filter(phases.velocities, SMOOTHING_BEATS, mode="mirror")
+    velocities = running_median(phases.velocities, SMOOTHING_BEATS)
     speeds = np.abs(velocities)
     active = np.flatnonzero(speeds >= ACTIVE_SHARE * np.quantile(speeds, 0.9))
     ways = -np.sign(velocities[active])

@@ -7,6 +7,7 @@ from scipy import ndimage
 from nystkit import Floats
 from nystkit.signal.filters import running_median
 from nystkit.signal.gaps import runs_to_mask, true_runs
+from nystkit.signal.noise import MAD_TO_SD
 
 WINDOWS_S = (0.016, 0.048)
 """A step is the difference of the means over a window after and before. The short one finds the
@@ -42,7 +43,7 @@ def find_shifts(
         size = round(DRIFT_WINDOW_S * rate_hz / width) | 1
         drift = running_median(steps[::width], size)
         steps = np.abs(steps - np.repeat(drift, width)[: len(steps)])
-        spread = max(float(np.median(steps[:: -(-width // 2)])) / 0.6745, MIN_STEP_SD)
+        spread = max(float(np.median(steps[:: -(-width // 2)])) * MAD_TO_SD, MIN_STEP_SD)
         own = ndimage.maximum_filter1d(np.abs(_steps(nystagmus, width)), 2 * width + 1)
         doubt = tolerance * own[kept]
 

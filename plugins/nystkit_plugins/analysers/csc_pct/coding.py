@@ -9,6 +9,7 @@ import numpy as np
 from nystkit import Floats
 from nystkit.signal.cycle_scale import bin_means
 from nystkit.signal.kernel import kernel
+from nystkit.signal.noise import MAD_TO_SD
 from nystkit_plugins.analysers.csc_pct.trains import Indices, Trains, Waveform
 
 CELLS = 24
@@ -56,7 +57,7 @@ def code(
     stretch = LENGTHS * cell / np.array([[waveform.period] for waveform in waveforms])
     typical = atoms[np.arange(len(atoms)), :, np.abs(stretch - 1).argmin(axis=1)]
     units = (typical**2).sum(axis=1)
-    noise = np.median(np.abs(np.diff(velocity, 2)[weight[1:-1] > 0.5])) / 0.6745 / 20**0.5
+    noise = np.median(np.abs(np.diff(velocity, 2)[weight[1:-1] > 0.5])) * MAD_TO_SD / 20**0.5
     doubt = MIN_DOUBT + noise**2 * (np.diff(typical) ** 2).sum(axis=1) / units**2
     # Lengths follow Student's t with 4 degrees of freedom; a score is 2 * doubt log-likelihoods.
     oddness = 2.5 * np.log1p((np.log(stretch) / max(variation, MIN_VARIATION)) ** 2 / 4)

@@ -9,6 +9,7 @@ from nystkit.segmentation import Segmentation, segment
 from nystkit.signal.blinks import find_artefacts
 from nystkit.signal.filters import running_median
 from nystkit.signal.gaps import runs_to_mask
+from nystkit.signal.noise import MAD_TO_SD
 from nystkit_plugins.analysers.csc_pct.breaks import break_times, find_shifts, joined_up
 from nystkit_plugins.analysers.csc_pct.coding import CELLS, code
 from nystkit_plugins.analysers.csc_pct.model import Model
@@ -133,5 +134,5 @@ def _tamed(trains: Trains) -> Trains:
     halves = np.array([waveform.swing for waveform in trains.waveforms])[trains.kinds]
     halves *= trains.sides - 0.5
     usual = halves * running_median(trains.levels / halves, 2 * SIZE_WINDOW_CYCLES - 1)
-    reach = USUAL_SDS * np.median(np.abs(trains.levels - usual)) / 0.6745
+    reach = USUAL_SDS * np.median(np.abs(trains.levels - usual)) * MAD_TO_SD
     return attrs.evolve(trains, levels=np.clip(trains.levels, usual - reach, usual + reach))

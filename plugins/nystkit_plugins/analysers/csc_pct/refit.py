@@ -4,6 +4,7 @@ import attrs
 import numpy as np
 
 from nystkit import Floats
+from nystkit.signal.noise import MAD_TO_SD
 from nystkit_plugins.analysers.csc_pct import penalties
 from nystkit_plugins.analysers.csc_pct.design import (
     TREND_ENTRIES,
@@ -121,7 +122,7 @@ def _noise(residual: Floats, period: float) -> float:
     variance = float(np.mean(residual**2))
     part = min(max(round(period / PARTS_A_CYCLE), 2), len(residual))
     means = residual[: len(residual) // part * part].reshape(-1, part).mean(axis=1)
-    excess = max((np.median(np.abs(means)) / 0.6745) ** 2 - variance / part, 0.0)
+    excess = max((np.median(np.abs(means)) * MAD_TO_SD) ** 2 - variance / part, 0.0)
     stray = np.clip(STRAY_HIDDEN * np.sqrt(excess), *STRAY_LIMITS)
     return float(np.sqrt(variance + part * stray**2))
 

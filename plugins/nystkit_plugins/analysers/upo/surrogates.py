@@ -6,6 +6,7 @@ import attrs
 import numpy as np
 
 from nystkit import Floats
+from nystkit.signal.noise import MAD_TO_SD
 from nystkit_plugins.analysers.upo.transform import Bins, transformed_histograms
 
 SIGNIFICANCE = 0.05
@@ -16,7 +17,6 @@ BINS_PER_SPREAD = 3
 """Within those limits, enough bins for a peak to stand out from the intervals' own scatter."""
 MAX_BINS = 400
 """Keeps a few very long intervals from stretching the histogram."""
-_MAD_TO_SD = 1.4826
 
 
 @attrs.frozen(eq=False)
@@ -70,7 +70,7 @@ def choose_bins(values_s: Floats, width_s: float | None = None) -> Bins:
     ordered = np.sort(values_s)
     median = float(ordered[len(ordered) // 2])
     narrowest, widest = (share * median for share in BIN_SHARES)
-    spread_s = max(_MAD_TO_SD * np.sort(np.abs(ordered - median))[len(ordered) // 2], narrowest)
+    spread_s = max(MAD_TO_SD * np.sort(np.abs(ordered - median))[len(ordered) // 2], narrowest)
     if width_s is None:
         width_s = min(max(spread_s / BINS_PER_SPREAD, narrowest), widest)
     below, above = (
