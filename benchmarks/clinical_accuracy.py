@@ -2,7 +2,7 @@
 
 python -m benchmarks.clinical_accuracy [FIRST_SEED [COUNT]]
 
-Seeds under 5000 served the development.
+Seeds under 31000 served the development.
 """
 
 import sys
@@ -11,11 +11,7 @@ import numpy as np
 
 import nystkit
 from benchmarks import cohorts, hard_cohorts
-from benchmarks.timing import cpu_seconds, print_table
-from nystkit.segmentation import segment
-from nystkit.simulation import Behaviour, Oscillation, Tracker, simulate
-from nystkit_plugins.analysers.clinical import ClinicalParameters
-from nystkit_plugins.analysers.clinical.trace import measure_trace
+from benchmarks.timing import print_table
 
 WITH_NYSTAGMUS = {  # and how many times COUNT recordings
     cohorts.clinic: 3,
@@ -104,33 +100,9 @@ def findings(first_seed, count):
     print_table(["Cohort", "n", "Absent", "Not assessable", "Present"], rows)
 
 
-def _timings_ms(kind, duration_s):
-    """Of the segmentation, and of the clinical measures once it is done."""
-    behaviour = Behaviour(drift_deg=0.3, gaze_shifts_per_min=10, blinks_per_min=10, marked_share=1)
-    made = simulate(
-        Oscillation(kind), Tracker(1000, 0.1), duration_s=duration_s, seed=1, behaviour=behaviour
-    )
-    trace = nystkit.Trace(made.recording, "left", "x", nystkit.Context(made.recording))
-    works = (
-        lambda: segment(trace.samples, 1000, degrees=True),
-        lambda: measure_trace(trace, ClinicalParameters()),
-    )
-    return [round(1000 * cpu_seconds(work, 5 if duration_s < 600 else 1)) for work in works]
-
-
-def speed():
-    rows = [
-        [kind, duration_s, *_timings_ms(kind, duration_s)]
-        for kind in ("jerk", "none")
-        for duration_s in (10, 60, 600, 3600)
-    ]
-    print_table(["Nystagmus", "Seconds at 1000 Hz", "Segmentation, ms", "Clinical, ms"], rows)
-
-
-def main(first_seed=5000, count=100):
+def main(first_seed=31000, count=100):
     accuracy(first_seed, count)
     findings(first_seed, count)
-    speed()
 
 
 if __name__ == "__main__":

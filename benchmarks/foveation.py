@@ -89,7 +89,7 @@ def coverage(first_seed):
 
 
 if __name__ == "__main__":
-    seed = int(sys.argv[1]) if sys.argv[1:] else 7000
+    seed = int(sys.argv[1]) if sys.argv[1:] else 31000
     across_trackers(seed)
     print("In a fixed window of 1 deg and 10 deg/s:\n")
     across_trackers(seed, position_limit_deg=1, velocity_limit_deg_s=10)

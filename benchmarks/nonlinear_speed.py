@@ -7,9 +7,6 @@ import ordpy
 from benchmarks import upo_oracle
 from benchmarks.nonlinear_signals import movement, record
 from benchmarks.timing import cpu_seconds, print_table
-from nystkit import Context, Trace, analyse
-from nystkit.pipeline.protocol import Protocol, make_plan
-from nystkit.plugin.descriptor import resolve
 from nystkit_plugins.analysers.entropy.ordinal import (
     ordinal_patterns,
     permutation_entropy,
@@ -18,7 +15,6 @@ from nystkit_plugins.analysers.entropy.ordinal import (
 from nystkit_plugins.analysers.upo.surrogates import surrogate_test
 
 WINDOW = 5040
-ANALYSERS = ("fourier", "upo", "attractor", "entropy")
 
 
 def all_windows(x, window=WINDOW):
@@ -46,19 +42,6 @@ def peer_rows():
         yield f"orbit test, {count} intervals, 999 surrogates", "numpy", peer, ours
 
 
-def analyser_ms(duration_s):
-    """Each analyser's own time on one trace, after the preprocessing that they share."""
-    recording = record(movement("jerk", 4, duration_s, 0, disturbed=True), 1000, 0.05)
-    plan = make_plan(Protocol(), ANALYSERS)
-    context = Context(recording, plan.cleaning, plan.segmentation)
-    context.outputs["upo"] = analyse(recording, ["upo"])["upo"]
-    for name in ANALYSERS:
-        trace = Trace(context.prepared(plan.chains[name]), "left", "x", context)
-        step = plan.analysers[name]
-        code = resolve(step.plugin.descriptor.per_trace)
-        yield 1000 * cpu_seconds(lambda c=code, t=trace, s=step: c(t, s.parameters), 3)
-
-
 def main():
     print_table(
         ["work", "peer", "peer (ms)", "nystkit (ms)", "ratio"],
@@ -72,10 +55,6 @@ def main():
             for n in (360_000, 3_600_000)
             for w in (504, 5040, 50_400)
         ],
-    )
-    print_table(
-        ["one trace at 1000 Hz", *(f"{name} (ms)" for name in ANALYSERS)],
-        [(f"{seconds} s", *analyser_ms(seconds)) for seconds in (10, 60, 600, 3600)],
     )
 
 

@@ -18,6 +18,14 @@ def test_the_tutorial(run_doc, repository, tmp_path):
     assert rows["value"].to_list() == pytest.approx([5, 5], rel=0.05)
 
 
+@pytest.mark.parametrize(
+    ("page", "printed"),
+    [("README.md", "clinical"), ("docs/methods/segmentation.md", "present jerk 3.0")],
+)
+def test_the_examples_in_python(run_doc, repository, page, printed):
+    assert re.search(printed, run_doc(repository / page, repository))
+
+
 def test_the_plugin_tutorial(run_doc, repository, tmp_path):
     run_doc(repository / "docs/plugins.md", tmp_path)
     assert len(list(tmp_path.glob("*/pyproject.toml"))) == 3

@@ -2,7 +2,6 @@
 
 import base64
 import hmac
-from pathlib import Path
 
 import numpy as np
 
@@ -20,8 +19,8 @@ def test_pseudonyms_follow_the_specification():
     assert Key(bytes(32), "North").pseudonym("01") == PSEUDONYM
 
 
-def test_the_stored_bundle_opens_whole(tmp_path):
-    merge(Path(__file__).parent / "stored" / "version-1.zip", tmp_path)
+def test_the_stored_bundle_opens_whole(repository, tmp_path):
+    merge(repository / "tests/stored/version-1/bundle.zip", tmp_path)
     (stored,) = find_recordings(tmp_path)
     recording = read_recording(stored)
     np.testing.assert_array_equal(recording.trace("left", "x"), [0, 1.5, np.nan, -2])
