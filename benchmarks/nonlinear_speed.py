@@ -1,4 +1,4 @@
-"""The entropy and orbit kernels beside their peers, and the four analysers against length."""
+"""The entropy and orbit kernels beside their peers, and sliding entropy against length."""
 
 import antropy
 import numpy as np

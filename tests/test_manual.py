@@ -18,12 +18,22 @@ def test_the_tutorial(run_doc, repository, tmp_path):
     assert rows["value"].to_list() == pytest.approx([5, 5], rel=0.05)
 
 
+def test_the_readme(run_doc, repository):
+    assert re.search("nystagmus.*present", run_doc(repository / "README.md", repository))
+
+
 @pytest.mark.parametrize(
     ("page", "printed"),
-    [("README.md", "clinical"), ("docs/methods/segmentation.md", "present jerk 3.0")],
+    [
+        ("methods/segmentation", "present jerk 3.0"),
+        ("methods/nonlinear", "0.74 0.001"),
+        ("simulator", r"3\.[45]\d* 3\.[45]"),
+        ("datasets", r"\A\Z"),
+        ("methods/csc-pct", r"\A\Z"),
+    ],
 )
-def test_the_examples_in_python(run_doc, repository, page, printed):
-    assert re.search(printed, run_doc(repository / page, repository))
+def test_the_other_examples_run(run_doc, repository, tmp_path, page, printed):
+    assert re.search(printed, run_doc(repository / f"docs/{page}.md", tmp_path))
 
 
 def test_the_plugin_tutorial(run_doc, repository, tmp_path):

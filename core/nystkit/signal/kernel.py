@@ -1,6 +1,6 @@
 """Compiled loops: one set of numba options, and a message while the first compilation lasts."""
 
-import multiprocessing
+import contextlib
 import sys
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
@@ -18,7 +18,11 @@ def kernel(function: F) -> F:
     notices changes to the kernel's own file, so a kernel calls no kernel from another file. Each
     new mix of argument types compiles again, and a read-only array is a type of its own.
     """
-    return cast(F, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+    compiled = numba.njit(nogil=True, error_model="numpy")(function)
+    # With no writable folder at all, as in some containers, each process compiles for itself.
+    with contextlib.suppress(RuntimeError):
+        compiled.enable_caching()
+    return cast(F, compiled)
 
 
 class _Notice(event.Listener):  # type: ignore[misc]
@@ -26,7 +30,7 @@ class _Notice(event.Listener):  # type: ignore[misc]
 
     def on_start(self, compiling: Any) -> None:
         ours = compiling.data["dispatcher"].py_func.__module__.startswith("nystkit")
-        if ours and not self.shown and multiprocessing.parent_process() is None:
+        if ours and not self.shown:
             self.shown = True
             print("nystkit is compiling its fast loops. This happens once.", file=sys.stderr)
 

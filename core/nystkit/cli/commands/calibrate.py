@@ -29,7 +29,7 @@ def command(
     ] = False,
     undo: Annotated[bool, typer.Option("--undo", help="Remove the stored maps.")] = False,
 ) -> None:
-    """Fit a linear map to degrees from known targets, and store it with the recordings."""
+    """Fit and store a linear map to degrees from known targets."""
     if undo and (sources or dry_run):
         raise UsageError("--undo goes with neither --from nor --dry-run", "Leave them out.")
     from nystkit.calibration import calibrate, undo_calibration

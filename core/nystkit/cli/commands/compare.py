@@ -39,7 +39,7 @@ def command(
         typer.Option(metavar="SESSION", help="Compare groups by their change since this session."),
     ] = None,
 ) -> None:
-    """Compare groups, sites or sessions, with the participant as the unit."""
+    """Compare groups, sites or sessions."""
     from nystkit.comparison import compare
 
     chosen = dict(text.partition("=")[::2] for text in where or ())

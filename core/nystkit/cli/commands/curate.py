@@ -22,7 +22,7 @@ def command(
         ),
     ] = False,
 ) -> None:
-    """Store a reviewer's verdict and exclusions with a recording, leaving its samples untouched."""
+    """Store a reviewer's verdict and exclusions, or undo that."""
     from nystkit.curation import curate, undo_curation
 
     failed = False

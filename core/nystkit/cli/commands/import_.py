@@ -66,7 +66,7 @@ def command(
     time_unit: TimeUnit = None,
     channel: Channels = None,
 ) -> None:
-    """Store a tracker's file, or a folder of them, in a BIDS data set."""
+    """Store a tracker's file, or a folder, in a BIDS data set."""
     if table is None and (subject is None or file.is_dir()):
         raise UsageError(
             "it is a folder" if file.is_dir() else "the participant is not named",

@@ -22,7 +22,7 @@ def command(
         ),
     ] = False,
 ) -> None:
-    """Verify bundles and pool them into one data set with a site column."""
+    """Verify bundles and pool them into one data set."""
     from nystkit.sharing import merge
 
     with progress_bar("Merging") as progress:

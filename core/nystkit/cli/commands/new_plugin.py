@@ -13,7 +13,7 @@ def command(
         Literal["reader", "preprocessor", "analyser"], typer.Option(help="What it does.")
     ] = "reader",
 ) -> None:
-    """Write an installable package with a working plugin and its test."""
+    """Write a package with a working plugin and its test."""
     from nystkit.scaffold import new_plugin
 
     for file in new_plugin(name, folder, kind):

@@ -60,7 +60,7 @@ def command(
         bool, typer.Option("--dry-run", help="List what leaves and what stays, and write nothing.")
     ] = False,
 ) -> None:
-    """Make a pseudonymised bundle of a data set, to send to another site."""
+    """Make a pseudonymised bundle to send to another site."""
     from nystkit.sharing import share
 
     had_key = key.exists()

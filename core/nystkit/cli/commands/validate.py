@@ -17,7 +17,7 @@ def command(
         bool, typer.Option("--all", help="List every error, and the warnings too.")
     ] = False,
 ) -> None:
-    """Check a data set with the official BIDS validator, and that each recording can be read."""
+    """Check a data set with the official BIDS validator, and more."""
     from nystkit.bids import validate
 
     with progress_bar("Validating") as progress:
