@@ -31,7 +31,7 @@ def main(count):
         raw, out = Path(folder, "raw"), Path(folder)
         few = count // 10
         add_recordings(raw, range(few))
-        run_command("run", raw, out / "warm", "--participant-label", "0000")
+        run_command("run", raw, out / "warm", "participant", "--participant-label", "0000")
         runs = {f"{few} recordings, one worker": run_command("run", raw, out / "few")}
         add_recordings(raw, range(few, count))
         runs[f"{count}, one worker"] = one = run_command("run", raw, out / "one")
