@@ -25,8 +25,7 @@ def test_papers_protocol_gives_the_true_waveform_at_its_true_size(width_s):
     assert np.median(shapes) > 0.998 and sorted(shapes)[1] > 0.99
     assert np.median(errors) < 0.06 and sorted(errors)[-2] < 0.15
     assert max(sizes) < 0.05
-    # Noise alone moves the peak of the weakest jerk by 2% (SD), so one in ten may miss.
-    assert sorted(abs(m.amplitude / np.ptp(s.waveform) - 1) for s, m in pairs)[-2] < 0.05
+    assert max(abs(m.amplitude / np.ptp(s.waveform) - 1) for s, m in pairs) < 0.05
 
 
 def test_irregular_cycles_are_followed_through_gaze_shifts_and_blinks():
