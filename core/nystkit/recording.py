@@ -141,6 +141,12 @@ class Recording:
         return tuple(dict.fromkeys(eye for eye, _ in self.traces))
 
     @property
+    def withheld(self) -> dict[tuple[str | None, str], str]:
+        """Why reading left a trace blank, by its eye and axis."""
+        texts = ((e.eye, e.text.partition(": ")) for e in self.events if e.kind == "withheld")
+        return {(eye, axis): why for eye, (axis, _, why) in texts if why}
+
+    @property
     def sample_count(self) -> int:
         """Samples in each channel, gaps included."""
         return len(next(iter(self.channels.values())))

@@ -35,7 +35,7 @@ def require_current(out_dir: Path, source: Path, stems: Collection[str]) -> list
         if _has_changed(stored, place):
             raise InputError(f"{stem} has been curated or changed since the run", remedy, out_dir)
         # The table holds each recording's own rows, in this order.
-        offset = table.find(place.measures.read_bytes().partition(b"\n")[2], offset)
+        offset = table.find(place.read_rows(), offset)
         if offset < 0:
             raise InputError(f"measures.tsv lacks the latest results of {stem}", remedy, out_dir)
     return [stem for stem in found if stem not in stems]

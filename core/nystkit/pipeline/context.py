@@ -38,10 +38,10 @@ class Context:
     def cleaned(self) -> Recording:
         """The recording after the protocol's cleaning, where every analyser's chain starts."""
         recording = self.original
-        for end in range(1, len(self._cleaning) + 1):
+        for link in self._cleaning:
             # A cleaning step that asks for the segmentation gets that of its own input.
             so_far = Context(recording, segmentation=self._parameters)
-            recording = so_far.prepared(self._cleaning[end - 1 : end])
+            recording = so_far.prepared((link,))
         return recording
 
     def segmentation(self, eye: Eye, axis: Axis) -> Segmentation:

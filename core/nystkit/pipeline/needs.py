@@ -13,9 +13,8 @@ def require(needs: Needs, trace: Trace) -> None:
     samples, rate_hz = trace.samples, trace.sampling_rate_hz
     valid_s = np.count_nonzero(~np.isnan(samples)) / rate_hz
     if needs.signal and not valid_s:
-        withheld = (e for e in trace.recording.events if (e.kind, e.eye) == ("withheld", trace.eye))
-        reasons = dict(event.text.partition(": ")[::2] for event in withheld)
-        raise NotAssessable(reasons.get(trace.axis, "every sample is missing"))
+        why = trace.recording.withheld.get((trace.eye, trace.axis), "every sample is missing")
+        raise NotAssessable(why)
     if needs.signal and np.fmin.reduce(samples) == np.fmax.reduce(samples):
         raise NotAssessable("the trace is flat: the tracker recorded no signal")
     if needs.degrees and trace.unit != "deg":

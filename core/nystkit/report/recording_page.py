@@ -65,10 +65,8 @@ def _flaws(summary: Summary) -> list[str]:
 def _withheld(recording: Recording) -> list[str]:
     """Which traces the reading left blank, and why."""
     blank: dict[str, list[Place]] = {}
-    for event in recording.events:
-        axis, _, why = event.text.partition(": ")
-        if event.kind == "withheld" and why:
-            blank.setdefault(why, []).append((event.eye, axis))
+    for place, why in recording.withheld.items():
+        blank.setdefault(why, []).append(place)
     return [f"{wording.some_of(places, recording.traces)}: {why}" for why, places in blank.items()]
 
 

@@ -149,7 +149,7 @@ def _current(
     ):
         return None
     try:
-        rows = place.measures.read_bytes().partition(b"\n")[2]
+        rows = place.read_rows()
         new = {
             name: read_record(ResultRecord, place.result(name))
             for name, method in status.methods.items()

@@ -53,6 +53,10 @@ class Place:
         tables = (self.measures, self._named("beats", "_events.tsv"))
         return [self.page, *tables, *(t.with_suffix(".json") for t in tables)]
 
+    def read_rows(self) -> bytes:
+        """Its rows without the header, as they stand in ``measures.tsv``."""
+        return self.measures.read_bytes().partition(b"\n")[2]
+
     def result(self, analyser: str) -> Path:
         """One analyser's record."""
         return self._named(analyser, RESULT_SUFFIX)

@@ -43,15 +43,12 @@ class StandardEntropy:
 
     Parameters
     ----------
-    noise_share
-        The tracker's noise over the oscillation's RMS, both after smoothing.
     times_s, over_time
         The middle and the entropy of windows that hold `WINDOW_CYCLES` cycles' worth of patterns.
         Empty for a shorter trace.
     """
 
     value: float
-    noise_share: float
     times_s: Floats
     over_time: Floats
 
@@ -109,7 +106,7 @@ def standardised_entropy(
     window = WINDOW_CYCLES * POINTS_PER_CYCLE
     course = np.mean([sliding_entropy(p, ORDER, window) for p in patterns[:2]], axis=0)
     middles = usable[window // 2 :][: len(course)] + (ORDER - 1) * LAG / 2
-    return StandardEntropy(value - correction, share, middles / rate_hz, course - correction)
+    return StandardEntropy(value - correction, middles / rate_hz, course - correction)
 
 
 def _mean_entropy(versions: list[NDArray[np.int32]]) -> float:
